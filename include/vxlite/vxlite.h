@@ -1,0 +1,239 @@
+/* vxlite's extensions to OpenVX: more nodes, formats and borders, error text, introspection and
+ * images over device memory. */
+#ifndef VXLITE_H
+#define VXLITE_H
+
+#include "VX/vx.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define VXL_VERSION "0.1.0"
+#define VXL_VENDOR VX_ID_DEFAULT
+
+/* The largest width or height of an image. */
+#define VXL_MAX_DIMENSION 1048576
+
+/* One float a pixel. A vx_pixel_value_t holds the float's bits in its first four bytes. */
+#define VXL_DF_IMAGE_F32 VX_DF_IMAGE('F', '0', '3', '2')
+
+enum vxl_border_e {
+    /* Reflects about the edge pixel, which is not repeated: 2 1 | 0 1 2 3 | 2 1. */
+    VXL_BORDER_MIRROR = VX_ENUM_BASE(VXL_VENDOR, VX_ENUM_BORDER) + 0x0,
+    /* The pixels of VX_BORDER_UNDEFINED (filters replicate, warps give 0), all counted as valid. */
+    VXL_BORDER_AUTO = VX_ENUM_BASE(VXL_VENDOR, VX_ENUM_BORDER) + 0x1,
+};
+
+/* For vxCreateImageFromHandle and vxSwapImageHandle: the handle is a CUdeviceptr of the selected
+ * device's primary context, or a cl_mem buffer of the context given to vxlUseOpenCLQueue. */
+enum vxl_memory_type_e {
+    VXL_MEMORY_TYPE_CUDA = VX_ENUM_BASE(VXL_VENDOR, VX_ENUM_MEMORY_TYPE) + 0x0,
+    VXL_MEMORY_TYPE_OPENCL = VX_ENUM_BASE(VXL_VENDOR, VX_ENUM_MEMORY_TYPE) + 0x1,
+};
+
+/* Both can be written, and apply to the graphs that are verified afterwards. */
+enum vxl_context_attribute_e {
+    /* vx_uint32, 1 to 256. The default is VXLITE_THREADS, or the cores that the process may use. */
+    VXL_CONTEXT_THREADS = VX_ATTRIBUTE_BASE(VXL_VENDOR, VX_TYPE_CONTEXT) + 0x0,
+    /* vx_bool, true by default. False runs each stage alone, with the same results. */
+    VXL_CONTEXT_FUSION = VX_ATTRIBUTE_BASE(VXL_VENDOR, VX_TYPE_CONTEXT) + 0x1,
+};
+
+/* Read-only, on a verified graph. */
+enum vxl_graph_attribute_e {
+    /* vx_size: bytes of host memory for virtual images, line buffers and scratch space. */
+    VXL_GRAPH_HOST_MEMORY = VX_ATTRIBUTE_BASE(VXL_VENDOR, VX_TYPE_GRAPH) + 0x0,
+    /* const vx_char *: the steps, transfers and memory as text. Valid until the graph changes. */
+    VXL_GRAPH_PLAN = VX_ATTRIBUTE_BASE(VXL_VENDOR, VX_TYPE_GRAPH) + 0x1,
+};
+
+/* ---- Errors ---- */
+
+/* Why this thread's latest failed call failed, or "" if none has. The log callback gets the same
+ * text. Valid until the thread's next call into vxlite. */
+VX_API_ENTRY const vx_char *VX_API_CALL vxlGetLastError(void);
+
+/* ---- Nodes: docs/nodes.md has the formats, ranges and formulas ---- */
+
+#define VXL_KERNEL_BASE VX_KERNEL_BASE(VXL_VENDOR, 0)
+
+enum vxl_kernel_e {
+    VXL_KERNEL_SOBEL = VXL_KERNEL_BASE + 0x1,
+    VXL_KERNEL_HARRIS_SCORE = VXL_KERNEL_BASE + 0x2,
+    VXL_KERNEL_CORNER_LIST = VXL_KERNEL_BASE + 0x3,
+    VXL_KERNEL_STEREO_BP = VXL_KERNEL_BASE + 0x4,
+    VXL_KERNEL_GRAY = VXL_KERNEL_BASE + 0x5,
+    VXL_KERNEL_DRAW_CORNERS = VXL_KERNEL_BASE + 0x6,
+    VXL_KERNEL_COLOR_DISPARITY = VXL_KERNEL_BASE + 0x7,
+};
+
+/* size is 3, 5 or 7. Either output may be NULL. */
+VX_API_ENTRY vx_node VX_API_CALL vxlSobelNode(vx_graph graph, vx_image input, vx_int32 size,
+                                              vx_image grad_x, vx_image grad_y);
+
+/* gradient_size is that of the Sobel node that made the gradients, and sets their scale. */
+VX_API_ENTRY vx_node VX_API_CALL vxlHarrisScoreNode(vx_graph graph, vx_image grad_x,
+                                                    vx_image grad_y, vx_scalar threshold,
+                                                    vx_scalar sensitivity, vx_int32 gradient_size,
+                                                    vx_int32 block_size, vx_image output);
+
+/* Lists the non-zero pixels of an F32 image, strongest first. num_corners may be NULL. */
+VX_API_ENTRY vx_node VX_API_CALL vxlCornerListNode(vx_graph graph, vx_image input,
+                                                   vx_scalar min_distance, vx_array corners,
+                                                   vx_scalar num_corners);
+
+enum vxl_messages_e {
+    VXL_MESSAGES_S16 = VX_ENUM_BASE(VXL_VENDOR, 0x80) + 0x0,
+    VXL_MESSAGES_F32 = VX_ENUM_BASE(VXL_VENDOR, 0x80) + 0x1,
+};
+
+/* Start from vxlStereoDefaults(), so that fields added later get their defaults. */
+typedef struct vxl_stereo_params_t {
+    vx_int32 disparities;
+    vx_int32 iterations;
+    vx_int32 levels;
+    vx_float32 max_data;
+    vx_float32 data_weight;
+    vx_float32 max_discontinuity;
+    vx_float32 jump;
+    vx_enum messages;
+} vxl_stereo_params_t;
+
+VX_API_ENTRY vxl_stereo_params_t VX_API_CALL vxlStereoDefaults(void);
+
+/* Belief-propagation stereo on a rectified pair. params is copied; NULL means the defaults. */
+VX_API_ENTRY vx_node VX_API_CALL vxlStereoBPNode(vx_graph graph, vx_image left, vx_image right,
+                                                 const vxl_stereo_params_t *params,
+                                                 vx_image disparity);
+
+VX_API_ENTRY vx_node VX_API_CALL vxlGrayNode(vx_graph graph, vx_image input, vx_image output);
+
+/* The input as RGB, with a red ring of the given radius around each keypoint. */
+VX_API_ENTRY vx_node VX_API_CALL vxlDrawCornersNode(vx_graph graph, vx_image input,
+                                                    vx_array corners, vx_int32 radius,
+                                                    vx_image output);
+
+/* A disparity map as RGB, from blue at 0 to red at disparities - 1. */
+VX_API_ENTRY vx_node VX_API_CALL vxlColorDisparityNode(vx_graph graph, vx_image input,
+                                                       vx_int32 disparities, vx_image output);
+
+/* ---- Introspection. The descriptions are constant, and later releases may append fields. ---- */
+
+typedef struct vxl_choice_t {
+    const vx_char *name;
+    vx_enum value;
+} vxl_choice_t;
+
+typedef struct vxl_param_info_t {
+    const vx_char *name;
+    const vx_char *summary;
+    vx_enum direction; /* VX_INPUT or VX_OUTPUT */
+    vx_enum type;      /* VX_TYPE_IMAGE, _SCALAR, _ARRAY, _MATRIX or _THRESHOLD */
+    vx_enum item_type; /* of a scalar, an array or a matrix */
+    vx_bool optional;
+    /* Input scalars. One that is left unset takes its default, if it has one. */
+    vx_bool has_default;
+    vx_float64 default_value, min, max;
+    vx_bool odd;
+    vx_bool shapes_plan;         /* a new value makes the next run verify the graph again */
+    const vxl_choice_t *choices; /* for VX_TYPE_ENUM; ends at a NULL name */
+    /* Matrices: the shape in mathematics. If transposed, the vx_matrix holds the transpose. */
+    vx_uint32 rows, columns;
+    vx_bool transposed;
+} vxl_param_info_t;
+
+#define VXL_MAX_OP_IMAGES 6
+
+/* One legal combination of formats, for an op's image parameters in their order. If when_param is
+ * not 0, it holds only while that scalar parameter is within [when_min, when_max]. */
+typedef struct vxl_signature_t {
+    vx_df_image formats[VXL_MAX_OP_IMAGES];
+    vx_uint32 when_param;
+    vx_int32 when_min, when_max;
+} vxl_signature_t;
+
+typedef enum vxl_access_e {
+    VXL_ACCESS_POINT,     /* a pixel comes from the same pixel of the inputs */
+    VXL_ACCESS_WINDOW,    /* from a rectangle around it */
+    VXL_ACCESS_RESAMPLE,  /* from anywhere in the input, whose size may differ */
+    VXL_ACCESS_REDUCTION, /* pixels go in, and a list or a number comes out */
+    VXL_ACCESS_WHOLE,     /* anything else */
+} vxl_access_e;
+
+typedef struct vxl_op_info_t {
+    const vx_char *name;        /* as in YAML */
+    const vx_char *kernel_name; /* for vxGetKernelByName */
+    vx_enum kernel;             /* for vxGetKernelByEnum */
+    const vx_char *summary;     /* one line */
+    const vx_char *details;     /* the definition of the result, as Markdown */
+    vxl_access_e access;
+    vx_bool uses_border;
+    vx_float64 tolerance; /* the furthest that an output may be from the exact result */
+    vx_uint32 param_count, signature_count;
+} vxl_op_info_t;
+
+/* Each returns NULL past the end of its list. */
+VX_API_ENTRY const vxl_op_info_t *VX_API_CALL vxlGetOp(vx_uint32 index);
+VX_API_ENTRY const vxl_param_info_t *VX_API_CALL vxlGetOpParam(const vxl_op_info_t *op,
+                                                               vx_uint32 index);
+VX_API_ENTRY const vxl_signature_t *VX_API_CALL vxlGetOpSignature(const vxl_op_info_t *op,
+                                                                  vx_uint32 index);
+
+typedef struct vxl_format_info_t {
+    const vx_char *name; /* as in YAML and in messages: "u8", "rgb" */
+    vx_df_image format;
+    vx_enum sample_type; /* VX_TYPE_UINT8, ... */
+    vx_uint32 channels, pixel_bytes;
+} vxl_format_info_t;
+
+VX_API_ENTRY const vxl_format_info_t *VX_API_CALL vxlGetFormat(vx_uint32 index);
+/* NULL for a format that vxlite does not have. */
+VX_API_ENTRY const vxl_format_info_t *VX_API_CALL vxlFindFormat(vx_df_image format);
+
+/* Checks one node as vxVerifyGraph would, and gives its virtual outputs their sizes, formats and
+ * capacities, so that a program that builds a graph in order can query them. The node's inputs
+ * must be complete. */
+VX_API_ENTRY vx_status VX_API_CALL vxlInferNode(vx_node node);
+
+/* ---- Targets ---- */
+
+typedef struct vxl_device_info_t {
+    const vx_char *target; /* "cpu", "opencl" or "cuda" */
+    vx_bool available;
+    vx_bool selected;    /* what the target's name alone stands for in this context */
+    const vx_char *id;   /* an instruction set's name, or a device's index; "" if there is none */
+    const vx_char *text; /* what the device is, or why the target is not available */
+} vxl_device_info_t;
+
+typedef void(VX_CALLBACK *vxl_device_f)(const vxl_device_info_t *device, void *user);
+
+/* Calls visit for each instruction set and device, and once for a target that has none. */
+VX_API_ENTRY vx_status VX_API_CALL vxlListDevices(vx_context context, vxl_device_f visit,
+                                                  void *user);
+
+/* The target of nodes that name none, in place of VXLITE_TARGET. */
+VX_API_ENTRY vx_status VX_API_CALL vxlSetDefaultTarget(vx_context context, const vx_char *target);
+
+/* Picks the device of "opencl" or "cuda" by its index or by a part of its name, in place of
+ * VXLITE_OPENCL_DEVICE or VXLITE_CUDA_DEVICE. Call it before the context first uses that target. */
+VX_API_ENTRY vx_status VX_API_CALL vxlSelectDevice(vx_context context, const vx_char *target,
+                                                   const vx_char *device);
+
+/* Makes the context's opencl target use the application's in-order cl_command_queue, with its
+ * cl_context and device. The queue is retained. Call it before the context first uses opencl. */
+VX_API_ENTRY vx_status VX_API_CALL vxlUseOpenCLQueue(vx_context context, void *queue);
+
+/* Runs the graph's CUDA work on the application's CUstream or cudaStream_t, which must outlive the
+ * graph. NULL is CUDA's default stream. */
+VX_API_ENTRY vx_status VX_API_CALL vxlSetGraphCudaStream(vx_graph graph, void *stream);
+
+/* As vxProcessGraph, but returns once the last device work is queued. Work that the application
+ * then puts on the same stream or queue sees the results, and so does any vxlite call. */
+VX_API_ENTRY vx_status VX_API_CALL vxlEnqueueGraph(vx_graph graph);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

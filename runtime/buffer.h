@@ -1,0 +1,68 @@
+/* The bytes of an image or array, and their copies on the host and on devices. */
+#ifndef VXL_RUNTIME_BUFFER_H
+#define VXL_RUNTIME_BUFFER_H
+
+#include <pthread.h>
+
+#include "runtime/device.h"
+
+/* Pixels or items in one place. On the host, memory is a pointer. */
+struct vxl_view {
+    void *memory;
+    ptrdiff_t offset, pitch;
+};
+
+static inline uint8_t *vxl_view_row(struct vxl_view view, ptrdiff_t y)
+{
+    return (uint8_t *)view.memory + view.offset + y * view.pitch;
+}
+
+struct vxl_buffer {
+    vx_context context;
+    size_t row_bytes, rows;
+    size_t used_bytes; /* of each row; what a transfer moves */
+    struct vxl_view at[VXL_PLACES];
+    unsigned owned;   /* bit per place: the buffer frees that memory */
+    unsigned current; /* bit per place: that copy is up to date */
+    /* The application's memory, which it may use directly between calls: no other copy is trusted
+     * from one call to the next, and every call leaves this one up to date. */
+    bool imported;
+    enum vxl_place home;
+    pthread_mutex_t lock;
+};
+
+enum vxl_intent {
+    VXL_READ,
+    VXL_UPDATE,    /* some of the bytes will be written */
+    VXL_OVERWRITE, /* all of them will be */
+};
+
+/* A buffer starts with no size and no memory. */
+void vxl_buffer_init(struct vxl_buffer *buffer, vx_context context);
+void vxl_buffer_destroy(struct vxl_buffer *buffer);
+
+/* Frees all copies and sets the size. */
+void vxl_buffer_reshape(struct vxl_buffer *buffer, size_t row_bytes, size_t rows);
+
+/* The row pitch of memory that vxlite allocates. */
+size_t vxl_buffer_pitch(const struct vxl_buffer *buffer, enum vxl_place place);
+
+/* Gives the buffer its own memory in that place, unless it has some. The first host memory holds
+ * zeros and is current; its pages cost nothing until they are touched. The error gives the size. */
+vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place);
+
+/* Puts the buffer over the application's memory, which is NULL while a handle is swapped out. */
+void vxl_buffer_import(struct vxl_buffer *buffer, enum vxl_place home, void *memory,
+                       ptrdiff_t pitch);
+
+/* Makes the copy in that place usable, and for a writer the only current one. queues has one for
+ * each device place; NULL entries mean the device's own. */
+vx_status vxl_buffer_acquire(struct vxl_buffer *buffer, enum vxl_place place,
+                             enum vxl_intent intent, struct vxl_queue *const queues[VXL_PLACES]);
+
+/* Bracket an application's map or copy, waiting for queued work. Between them, at[VXL_HOST] is
+ * current. They set the error text but do not log it. */
+vx_status vxl_buffer_begin_host(struct vxl_buffer *buffer, enum vxl_intent intent);
+vx_status vxl_buffer_end_host(struct vxl_buffer *buffer, enum vxl_intent intent);
+
+#endif

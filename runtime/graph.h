@@ -1,0 +1,42 @@
+/* Graphs and their nodes. */
+#ifndef VXL_RUNTIME_GRAPH_H
+#define VXL_RUNTIME_GRAPH_H
+
+#include "runtime/context.h"
+#include "runtime/objects.h"
+#include "runtime/op.h"
+
+struct _vx_node {
+    struct _vx_reference base;
+    vx_graph graph; /* not held; NULL once the node is removed or the graph is gone */
+    const struct vxl_op *op;
+    vx_reference params[VXL_MAX_PARAMS]; /* held; NULL where unset */
+    vx_border_t border;
+    struct vxl_choice target;
+    vx_status status; /* of the latest run */
+    vx_perf_t performance;
+    double verified_values[VXL_MAX_PARAMS]; /* of the scalars that shape the plan */
+};
+
+struct _vx_graph {
+    struct _vx_reference base;
+    uint64_t id;    /* never 0, and never used again in the process */
+    vx_node *nodes; /* held, in the order of their creation */
+    unsigned node_count;
+    vx_enum state; /* VX_GRAPH_STATE_UNVERIFIED whenever the plan is missing or out of date */
+    vx_perf_t performance;
+    pthread_mutex_t lock; /* held while verifying or running */
+    struct vxl_plan *plan;
+    bool has_cuda_stream;
+    void *cuda_stream;
+};
+
+/* Call before changing a graph's nodes, or a node's parameters, border or target, and before
+ * destroying a graph. Frees the plan, which does not hold the objects that it uses. */
+void vxl_graph_invalidate(vx_graph graph);
+
+/* The values of VXL_GRAPH_HOST_MEMORY and VXL_GRAPH_PLAN. The text is NULL if memory ran out. */
+size_t vxl_plan_host_memory(const struct vxl_plan *plan);
+const char *vxl_plan_text(struct vxl_plan *plan);
+
+#endif
