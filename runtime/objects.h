@@ -6,8 +6,7 @@
 
 struct _vx_image {
     struct _vx_reference base;
-    /* A virtual image has 0 and VX_DF_IMAGE_VIRT for what was not declared and is not yet inferred.
-     */
+    /* A virtual image has 0 and VX_DF_IMAGE_VIRT for what is neither declared nor inferred. */
     uint32_t width, height;
     vx_df_image format;
     struct {
@@ -20,6 +19,14 @@ struct _vx_image {
     vx_image root;
     uint32_t x, y;
     struct vxl_buffer buffer; /* of a root. The planner provides a virtual image's memory. */
+    vx_enum space;            /* 0 for the format's default */
+    /* Of a root: the application's memory. The type is VX_MEMORY_TYPE_NONE without a handle. */
+    struct {
+        vx_enum type;
+        enum vxl_place place;
+        void *memory; /* NULL while swapped out */
+        ptrdiff_t pitch;
+    } handle;
 };
 
 /* The format that stands for its synonyms: RGBX for RGBA. */
@@ -27,6 +34,15 @@ vx_df_image vxl_format_canonical(vx_df_image format);
 /* For messages; any value gives some text. */
 const char *vxl_format_name(vx_df_image format);
 size_t vxl_pixel_bytes(vx_df_image format);
+/* Refuses a format that vxlite does not have. */
+vx_status vxl_check_format(const char *function, vx_context context, vx_df_image format);
+
+/* A root with no memory, or an error object. A scope other than 0 makes it virtual. */
+vx_image vxl_image_create(const char *function, vx_context context, uint64_t scope, uint32_t width,
+                          uint32_t height, vx_df_image format);
+
+/* Refuses a rectangle that is NULL, empty or not inside the image. */
+vx_status vxl_check_rectangle(const char *function, vx_image image, const vx_rectangle_t *rect);
 
 /* Where the image's first pixel is in that place, which must have been acquired. */
 static inline struct vxl_view vxl_image_view(vx_image image, enum vxl_place place)
@@ -49,6 +65,8 @@ struct _vx_array {
 
 /* The size of a scalar or struct type, or 0 for any other. */
 size_t vxl_type_size(vx_enum type);
+/* Refuses any other. */
+vx_status vxl_check_item_type(const char *function, vx_context context, vx_enum type);
 
 /* Keeps the buffer's used_bytes in step. */
 void vxl_array_set_count(vx_array array, size_t count);

@@ -2,6 +2,7 @@
 #ifndef VXL_RUNTIME_REFERENCE_H
 #define VXL_RUNTIME_REFERENCE_H
 
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -27,6 +28,9 @@ struct _vx_reference {
     uint64_t scope;    /* the id of a virtual object's graph; 0 if the object is not virtual */
     char name[VX_MAX_REFERENCE_NAME];
     void (*destroy)(vx_reference self); /* frees what the object owns, but not the object */
+    atomic_bool muted;                  /* by VX_DIRECTIVE_DISABLE_LOGGING */
+    vx_reference next_in_bucket;        /* of the table of live objects */
+    vx_reference older, newer;          /* a ring of the context and all its objects */
 };
 
 /* Whether the application's handle is a live object of that type (any, for VX_TYPE_REFERENCE).
@@ -43,10 +47,51 @@ void *vxl_hide(void *object);
 
 /* "image", "float32", "keypoint": any vx_type_e, for messages. */
 const char *vxl_type_name(vx_enum type);
+/* The same with its article: "an image". */
+const char *vxl_type_phrase(vx_enum type);
 
 /* Sets this thread's error text, passes it to the log callback of the object's context, and returns
  * status. With a NULL object nothing is logged: a caller that knows more adds to the text, which
  * may be one of its own arguments. */
 vx_status vxl_fail(const void *object, vx_status status, const char *format, ...) VXL_PRINTF(3, 4);
+
+/* The rest is for the API's entry points. function is the caller's name, which starts the text. */
+
+/* Logs the error text that a lower layer set, unless status is VX_SUCCESS. Returns status. */
+vx_status vxl_report(const char *function, const void *object, vx_status status);
+
+/* As vxl_is, but sets the error text when the answer is no. */
+bool vxl_expect(const char *function, const void *handle, vx_enum type);
+
+/* What a handle is, for messages: "NULL", "an image". */
+const char *vxl_describe(const void *handle);
+
+/* What a failed creation returns: a constant object that belongs to no context. */
+void *vxl_error_object(vx_status status);
+/* The status of such an object, or VX_SUCCESS for any other handle. */
+vx_status vxl_error_status(const void *handle);
+
+/* A zeroed object of size bytes with one count for the application. A NULL context makes the object
+ * a context. Returns NULL, with the error text set, if memory ran out. */
+void *vxl_create(const char *function, vx_context context, vx_enum type, size_t size,
+                 void (*destroy)(vx_reference self));
+
+/* Destroys a new object that could not be completed, and returns the error object for status. */
+void *vxl_abandon(void *object, vx_status status);
+
+/* Adds one of the application's counts. Ignores NULL, and returns the object. */
+void *vxl_retain(void *object);
+/* Takes one away. False if there was none. */
+bool vxl_unretain(void *object);
+/* How many there are. */
+unsigned vxl_retained(const void *object);
+
+/* Every vxRelease... function. address points to a handle. */
+vx_status vxl_release(const char *function, void *address, vx_enum type);
+
+/* The context's objects that the application holds, kernels aside. */
+unsigned vxl_count_objects(vx_context context);
+/* Destroys all the context's objects, whoever holds them. */
+void vxl_destroy_objects(vx_context context);
 
 #endif

@@ -1,0 +1,134 @@
+#include "runtime/access.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct map {
+    vx_map_id id; /* never 0, and never used again */
+    const void *object;
+    struct vxl_buffer *buffer;
+    enum vxl_intent intent;
+    struct map *next;
+};
+
+/* The open maps of the whole process, newest first. There are few at any time. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct map *maps;
+static vx_map_id latest_id;
+
+vx_status vxl_check_access(const char *function, const void *handle, vx_enum type,
+                           enum vxl_access_kind kind, vx_enum usage, vx_enum memory_type)
+{
+    if (!vxl_expect(function, handle, type))
+        return VX_ERROR_INVALID_REFERENCE;
+    if (((const struct _vx_reference *)handle)->scope)
+        return vxl_fail(
+            handle, VX_ERROR_OPTIMIZED_AWAY,
+            "%s: expected %s whose data the application may access, given a virtual one", function,
+            vxl_type_phrase(type));
+    if (usage != VX_READ_ONLY && usage != VX_WRITE_ONLY &&
+        (usage != VX_READ_AND_WRITE || kind == VXL_COPY))
+        return vxl_fail(handle, VX_ERROR_INVALID_PARAMETERS,
+                        "%s: expected VX_READ_ONLY%s or VX_WRITE_ONLY as the usage, given %#x",
+                        function, kind == VXL_MAP ? ", VX_READ_AND_WRITE" : "", usage);
+    if (memory_type != VX_MEMORY_TYPE_HOST)
+        return vxl_fail(handle, VX_ERROR_INVALID_PARAMETERS,
+                        "%s: expected VX_MEMORY_TYPE_HOST as the memory type, given %#x", function,
+                        memory_type);
+    return VX_SUCCESS;
+}
+
+vx_status vxl_refuse_null(const char *function, const void *object, const char *argument)
+{
+    return vxl_fail(object, VX_ERROR_INVALID_PARAMETERS,
+                    "%s: expected a pointer for %s, given NULL", function, argument);
+}
+
+void vxl_copy_bytes(void *ours, void *theirs, size_t size, vx_enum usage)
+{
+    /* The application's memory may be the object's own, through a handle or a map. */
+    if (usage == VX_READ_ONLY)
+        memmove(theirs, ours, size);
+    else
+        memmove(ours, theirs, size);
+}
+
+void vxl_copy_items(void *ours, void *theirs, ptrdiff_t their_stride, size_t item_size,
+                    size_t count, vx_enum usage)
+{
+    if (their_stride == (ptrdiff_t)item_size) {
+        vxl_copy_bytes(ours, theirs, count * item_size, usage);
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        vxl_copy_bytes((char *)ours + i * item_size, (char *)theirs + (ptrdiff_t)i * their_stride,
+                       item_size, usage);
+}
+
+vx_status vxl_open_map(const char *function, const void *object, struct vxl_buffer *buffer,
+                       vx_enum usage, vx_map_id *id)
+{
+    struct map *map = malloc(sizeof *map);
+    if (!map)
+        return vxl_fail(object, VX_ERROR_NO_MEMORY, "%s: out of memory", function);
+    enum vxl_intent intent = usage == VX_READ_ONLY ? VXL_READ : VXL_UPDATE;
+    vx_status status = vxl_buffer_begin_host(buffer, intent);
+    if (status != VX_SUCCESS) {
+        free(map);
+        return vxl_report(function, object, status);
+    }
+    pthread_mutex_lock(&lock);
+    *id = ++latest_id;
+    *map = (struct map){*id, object, buffer, intent, maps};
+    maps = map;
+    pthread_mutex_unlock(&lock);
+    return VX_SUCCESS;
+}
+
+/* Unlinks the object's map with that id, or any of its maps if id is NULL. */
+static struct map *take_map(const void *object, const vx_map_id *id)
+{
+    pthread_mutex_lock(&lock);
+    struct map **link = &maps;
+    while (*link && ((*link)->object != object || (id && (*link)->id != *id)))
+        link = &(*link)->next;
+    struct map *map = *link;
+    if (map)
+        *link = map->next;
+    pthread_mutex_unlock(&lock);
+    return map;
+}
+
+static vx_status finish_map(struct map *map)
+{
+    vx_status status = vxl_buffer_end_host(map->buffer, map->intent);
+    free(map);
+    return status;
+}
+
+vx_status vxl_close_map(const char *function, const void *object, vx_map_id id)
+{
+    struct map *map = take_map(object, &id);
+    if (!map)
+        return vxl_fail(object, VX_ERROR_INVALID_PARAMETERS,
+                        "%s: expected the id of an open map of this object, given %" PRIuPTR,
+                        function, id);
+    return vxl_report(function, object, finish_map(map));
+}
+
+void vxl_close_maps(const void *object)
+{
+    for (struct map *map; (map = take_map(object, NULL));)
+        finish_map(map);
+}
+
+bool vxl_is_mapped(const struct vxl_buffer *buffer)
+{
+    pthread_mutex_lock(&lock);
+    const struct map *map = maps;
+    while (map && map->buffer != buffer)
+        map = map->next;
+    pthread_mutex_unlock(&lock);
+    return map != NULL;
+}

@@ -1,0 +1,188 @@
+#include "runtime/context.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "runtime/attribute.h"
+#include "runtime/op.h"
+
+static const char extensions[] = "";
+
+static void destroy_context(vx_reference self)
+{
+    vx_context context = (vx_context)self;
+    context->base.muted = true;
+    vxl_destroy_objects(context);
+    free(context->kernels);
+    /* Last, because buffers and plans release their device memory through it. */
+    if (context->targets)
+        vxl_targets_destroy(context->targets);
+    pthread_mutex_destroy(&context->log_lock);
+}
+
+vx_context vxCreateContext(void)
+{
+    vx_context context =
+        vxl_create(__func__, NULL, VX_TYPE_CONTEXT, sizeof *context, destroy_context);
+    if (!context)
+        return vxl_error_object(VX_ERROR_NO_MEMORY);
+    pthread_mutex_init(&context->log_lock, NULL);
+    context->fusion = true;
+    context->immediate_border.mode = VX_BORDER_UNDEFINED;
+    context->immediate_border_policy = VX_BORDER_POLICY_DEFAULT_TO_UNDEFINED;
+    context->targets = vxl_targets_create();
+    if (!context->targets || !vxl_add_builtin_kernels(context))
+        return vxl_abandon(context,
+                           vxl_fail(NULL, VX_ERROR_NO_MEMORY, "%s: out of memory", __func__));
+    return context;
+}
+
+vx_status vxReleaseContext(vx_context *context)
+{
+    return vxl_release(__func__, context, VX_TYPE_CONTEXT);
+}
+
+vx_status vxSetImmediateModeTarget(vx_context context, vx_enum target, const char *name)
+{
+    if (!vxl_expect(__func__, context, VX_TYPE_CONTEXT))
+        return VX_ERROR_INVALID_REFERENCE;
+    struct vxl_choice choice;
+    vx_status status = vxl_choose_target(context, target, name, &choice);
+    if (status == VX_SUCCESS)
+        context->immediate_target = choice;
+    return vxl_report(__func__, context, status);
+}
+
+vx_status vxl_check_border(const vx_border_t *border)
+{
+    switch (border->mode) {
+    case VX_BORDER_UNDEFINED:
+    case VX_BORDER_CONSTANT:
+    case VX_BORDER_REPLICATE:
+    case VXL_BORDER_MIRROR:
+    case VXL_BORDER_AUTO:
+        return VX_SUCCESS;
+    default:
+        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE,
+                        "expected a border mode of vx_border_e or vxl_border_e, given %#x",
+                        border->mode);
+    }
+}
+
+static vx_status get_references(void *context, void *value)
+{
+    *(vx_uint32 *)value = vxl_count_objects(context);
+    return VX_SUCCESS;
+}
+
+static const char *get_implementation(void *context)
+{
+    (void)context;
+    return "vxlite " VXL_VERSION;
+}
+
+static const char *get_extensions(void *context)
+{
+    (void)context;
+    return extensions;
+}
+
+static size_t count_kernels(void *context)
+{
+    return ((vx_context)context)->kernel_count;
+}
+
+static vx_status get_kernel_table(void *object, void *value)
+{
+    vx_context context = object;
+    vx_kernel_info_t *table = value;
+    for (unsigned i = 0; i < context->kernel_count; i++) {
+        const vxl_op_info_t *info = &context->kernels[i]->op->info;
+        table[i].enumeration = info->kernel;
+        snprintf(table[i].name, sizeof table[i].name, "%s", info->kernel_name);
+    }
+    return VX_SUCCESS;
+}
+
+static vx_status set_border(void *context, const void *value)
+{
+    vx_status status = vxl_check_border(value);
+    if (status == VX_SUCCESS)
+        ((vx_context)context)->immediate_border = *(const vx_border_t *)value;
+    return status;
+}
+
+/* Every node takes every border mode, so the policy is only kept. */
+static vx_status set_border_policy(void *context, const void *value)
+{
+    vx_enum policy = *(const vx_enum *)value;
+    if (policy != VX_BORDER_POLICY_DEFAULT_TO_UNDEFINED && policy != VX_BORDER_POLICY_RETURN_ERROR)
+        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE, "expected a vx_border_policy_e, given %#x",
+                        policy);
+    ((vx_context)context)->immediate_border_policy = policy;
+    return VX_SUCCESS;
+}
+
+static vx_status get_threads(void *context, void *value)
+{
+    *(vx_uint32 *)value = vxl_targets_threads(((vx_context)context)->targets);
+    return VX_SUCCESS;
+}
+
+static vx_status set_threads(void *context, const void *value)
+{
+    vx_uint32 threads = *(const vx_uint32 *)value;
+    if (threads < 1 || threads > VXL_MAX_THREADS)
+        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE, "expected 1 to %d threads, given %u",
+                        VXL_MAX_THREADS, threads);
+    vxl_targets_set_threads(((vx_context)context)->targets, threads);
+    return VX_SUCCESS;
+}
+
+static vx_status get_fusion(void *context, void *value)
+{
+    *(vx_bool *)value = ((vx_context)context)->fusion;
+    return VX_SUCCESS;
+}
+
+static vx_status set_fusion(void *context, const void *value)
+{
+    ((vx_context)context)->fusion = *(const vx_bool *)value != vx_false_e;
+    return VX_SUCCESS;
+}
+
+static const struct vxl_attribute attributes[] = {
+    {VXL_CONSTANT(VX_CONTEXT_VENDOR_ID, vx_uint16, VXL_VENDOR)},
+    {VXL_CONSTANT(VX_CONTEXT_VERSION, vx_uint16, VX_VERSION)},
+    {VXL_CONSTANT(VX_CONTEXT_MODULES, vx_uint32, 0)},
+    {VXL_COMPUTED(VX_CONTEXT_REFERENCES, vx_uint32, get_references)},
+    {VXL_TEXT(VX_CONTEXT_IMPLEMENTATION, VX_MAX_IMPLEMENTATION_NAME, get_implementation)},
+    {VXL_CONSTANT(VX_CONTEXT_EXTENSIONS_SIZE, vx_size, sizeof extensions)},
+    {VXL_TEXT(VX_CONTEXT_EXTENSIONS, SIZE_MAX, get_extensions)},
+    {VXL_FIELD(VX_CONTEXT_UNIQUE_KERNELS, vx_context, kernel_count)},
+    {VXL_COMPUTED(VX_CONTEXT_UNIQUE_KERNEL_TABLE, vx_kernel_info_t, get_kernel_table),
+     .count = count_kernels},
+    {VXL_FIELD(VX_CONTEXT_IMMEDIATE_BORDER, vx_context, immediate_border), .set = set_border},
+    {VXL_FIELD(VX_CONTEXT_IMMEDIATE_BORDER_POLICY, vx_context, immediate_border_policy),
+     .set = set_border_policy},
+    /* The least that the standard allows. */
+    {VXL_CONSTANT(VX_CONTEXT_CONVOLUTION_MAX_DIMENSION, vx_size, 9)},
+    {VXL_CONSTANT(VX_CONTEXT_OPTICAL_FLOW_MAX_WINDOW_DIMENSION, vx_size, 9)},
+    {VXL_CONSTANT(VX_CONTEXT_NONLINEAR_MAX_DIMENSION, vx_size, 9)},
+    /* vxlite has no tensors. */
+    {VXL_CONSTANT(VX_CONTEXT_MAX_TENSOR_DIMS, vx_size, 0)},
+    {VXL_COMPUTED(VXL_CONTEXT_THREADS, vx_uint32, get_threads), .set = set_threads},
+    {VXL_COMPUTED(VXL_CONTEXT_FUSION, vx_bool, get_fusion), .set = set_fusion},
+    {0},
+};
+
+vx_status vxQueryContext(vx_context context, vx_enum attribute, void *ptr, vx_size size)
+{
+    return vxl_query(__func__, context, VX_TYPE_CONTEXT, attributes, attribute, ptr, size);
+}
+
+vx_status vxSetContextAttribute(vx_context context, vx_enum attribute, const void *ptr,
+                                vx_size size)
+{
+    return vxl_set_attribute(__func__, context, VX_TYPE_CONTEXT, attributes, attribute, ptr, size);
+}

@@ -1,0 +1,151 @@
+/* Setting a node's parameters, and the objects that describe them. */
+#include "runtime/attribute.h"
+#include "runtime/graph.h"
+
+struct _vx_parameter {
+    struct _vx_reference base;
+    vx_node node; /* held; NULL for a kernel's parameter */
+    vx_uint32 index;
+    vx_enum direction, type, state;
+};
+
+static vx_status check_index(const char *function, const void *owner, const struct vxl_op *op,
+                             vx_uint32 index)
+{
+    if (index < op->info.param_count)
+        return VX_SUCCESS;
+    return vxl_fail(owner, VX_ERROR_INVALID_PARAMETERS,
+                    "%s: expected a parameter index of %s, from 0 to %u, given %u", function,
+                    op->info.name, op->info.param_count - 1, index);
+}
+
+vx_status vxl_check_argument(vx_node node, unsigned index, const void *value)
+{
+    vx_enum type = node->op->params[index].type;
+    if (!vxl_is(value, type)) {
+        bool is_live = vxl_is(value, VX_TYPE_REFERENCE);
+        return vxl_refuse(node, index, is_live ? VX_ERROR_INVALID_TYPE : VX_ERROR_INVALID_REFERENCE,
+                          "expected %s, given %s", vxl_type_phrase(type), vxl_describe(value));
+    }
+    if (((const struct _vx_reference *)value)->context != node->base.context)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_SCOPE,
+                          "expected %s of the node's context, given one of another context",
+                          vxl_type_phrase(type));
+    return VX_SUCCESS;
+}
+
+static vx_status check_value(vx_node node, unsigned index, vx_reference value)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    if (!value && (param->optional || param->has_default))
+        return VX_SUCCESS;
+    vx_status status = vxl_check_argument(node, index, value);
+    if (status != VX_SUCCESS || !value || param->type != VX_TYPE_SCALAR)
+        return status;
+    vx_enum given = ((vx_scalar)value)->data_type;
+    if (given != param->item_type)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_TYPE, "expected %s scalar, given %s scalar",
+                          vxl_type_phrase(param->item_type), vxl_type_phrase(given));
+    return VX_SUCCESS;
+}
+
+static vx_status set_parameter(vx_node node, unsigned index, vx_reference value)
+{
+    vx_status status = check_value(node, index, value);
+    if (status != VX_SUCCESS || value == node->params[index])
+        return status;
+    vxl_hold(value);
+    vxl_graph_begin_change(node->graph);
+    vx_reference previous = node->params[index];
+    node->params[index] = value;
+    vxl_graph_end_change(node->graph);
+    vxl_drop(previous);
+    return VX_SUCCESS;
+}
+
+vx_status vxSetParameterByIndex(vx_node node, vx_uint32 index, vx_reference value)
+{
+    if (!vxl_expect(__func__, node, VX_TYPE_NODE))
+        return VX_ERROR_INVALID_REFERENCE;
+    vx_status status = check_index(__func__, node, node->op, index);
+    return status == VX_SUCCESS ? set_parameter(node, index, value) : status;
+}
+
+vx_status vxSetParameterByReference(vx_parameter parameter, vx_reference value)
+{
+    if (!vxl_expect(__func__, parameter, VX_TYPE_PARAMETER))
+        return VX_ERROR_INVALID_REFERENCE;
+    if (!parameter->node)
+        return vxl_fail(parameter, VX_ERROR_INVALID_PARAMETERS,
+                        "%s: expected a node's parameter, given a kernel's", __func__);
+    return set_parameter(parameter->node, parameter->index, value);
+}
+
+static void destroy_parameter(vx_reference self)
+{
+    vxl_drop(((vx_parameter)self)->node);
+}
+
+/* owner is a node or a kernel. */
+static vx_parameter create_parameter(const char *function, vx_reference owner,
+                                     const struct vxl_op *op, vx_uint32 index)
+{
+    vx_status status = check_index(function, owner, op, index);
+    if (status != VX_SUCCESS)
+        return vxl_error_object(status);
+    vx_parameter parameter = vxl_create(function, owner->context, VX_TYPE_PARAMETER,
+                                        sizeof *parameter, destroy_parameter);
+    if (!parameter)
+        return vxl_error_object(VX_ERROR_NO_MEMORY);
+    const vxl_param_info_t *info = &op->params[index];
+    parameter->node = owner->type == VX_TYPE_NODE ? (vx_node)owner : NULL;
+    vxl_hold(parameter->node);
+    parameter->index = index;
+    parameter->direction = info->direction;
+    parameter->type = info->type;
+    parameter->state = info->optional ? VX_PARAMETER_STATE_OPTIONAL : VX_PARAMETER_STATE_REQUIRED;
+    return parameter;
+}
+
+vx_parameter vxGetParameterByIndex(vx_node node, vx_uint32 index)
+{
+    if (!vxl_expect(__func__, node, VX_TYPE_NODE))
+        return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
+    return create_parameter(__func__, &node->base, node->op, index);
+}
+
+vx_parameter vxGetKernelParameterByIndex(vx_kernel kernel, vx_uint32 index)
+{
+    if (!vxl_expect(__func__, kernel, VX_TYPE_KERNEL))
+        return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
+    return create_parameter(__func__, &kernel->base, kernel->op, index);
+}
+
+vx_status vxReleaseParameter(vx_parameter *parameter)
+{
+    return vxl_release(__func__, parameter, VX_TYPE_PARAMETER);
+}
+
+static vx_status get_value(void *object, void *value)
+{
+    vx_parameter parameter = object;
+    if (!parameter->node)
+        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+                        "expected a node's parameter for VX_PARAMETER_REF, given a kernel's");
+    *(vx_reference *)value = vxl_retain(parameter->node->params[parameter->index]);
+    return VX_SUCCESS;
+}
+
+static const struct vxl_attribute attributes[] = {
+    {VXL_FIELD(VX_PARAMETER_INDEX, vx_parameter, index)},
+    {VXL_FIELD(VX_PARAMETER_DIRECTION, vx_parameter, direction)},
+    {VXL_FIELD(VX_PARAMETER_TYPE, vx_parameter, type)},
+    {VXL_FIELD(VX_PARAMETER_STATE, vx_parameter, state)},
+    {VXL_COMPUTED(VX_PARAMETER_REF, vx_reference, get_value)},
+    {0},
+};
+
+vx_status vxQueryParameter(vx_parameter parameter, vx_enum attribute, void *ptr, vx_size size)
+{
+    return vxl_query(__func__, parameter, VX_TYPE_PARAMETER, attributes, attribute, ptr, size);
+}

@@ -1,0 +1,202 @@
+#include <math.h>
+#include <string.h>
+
+#include "runtime/access.h"
+#include "runtime/attribute.h"
+#include "runtime/graph.h"
+
+union number {
+    int8_t s8;
+    uint8_t u8;
+    int16_t s16;
+    uint16_t u16;
+    int32_t s32;
+    uint32_t u32;
+    int64_t s64;
+    uint64_t u64;
+    float f32;
+    double f64;
+};
+
+/* The plain number type that has the same bytes. */
+static vx_enum plain_type(vx_enum type)
+{
+    switch (type) {
+    case VX_TYPE_CHAR:
+        return VX_TYPE_INT8;
+    case VX_TYPE_ENUM:
+    case VX_TYPE_BOOL:
+        return VX_TYPE_INT32;
+    case VX_TYPE_DF_IMAGE:
+        return VX_TYPE_UINT32;
+    case VX_TYPE_SIZE:
+        return sizeof(vx_size) == sizeof(uint64_t) ? VX_TYPE_UINT64 : VX_TYPE_UINT32;
+    default:
+        return type;
+    }
+}
+
+double vxl_scalar_get(vx_scalar scalar)
+{
+    union number number;
+    memcpy(&number, scalar->value, sizeof number);
+    switch (plain_type(scalar->data_type)) {
+    case VX_TYPE_INT8:
+        return number.s8;
+    case VX_TYPE_UINT8:
+        return number.u8;
+    case VX_TYPE_INT16:
+        return number.s16;
+    case VX_TYPE_UINT16:
+        return number.u16;
+    case VX_TYPE_INT32:
+        return number.s32;
+    case VX_TYPE_UINT32:
+        return number.u32;
+    case VX_TYPE_INT64:
+        return (double)number.s64;
+    case VX_TYPE_UINT64:
+        return (double)number.u64;
+    case VX_TYPE_FLOAT32:
+        return number.f32;
+    case VX_TYPE_FLOAT64:
+        return number.f64;
+    default:
+        return NAN;
+    }
+}
+
+/* Into [least, limit), so that the conversion to an integer is defined. NaN gives least. */
+static double saturate(double value, double least, double limit)
+{
+    return fmin(fmax(value, least), nextafter(limit, 0));
+}
+
+void vxl_scalar_set(vx_scalar scalar, double value)
+{
+    union number number = {.u64 = 0};
+    switch (plain_type(scalar->data_type)) {
+    case VX_TYPE_INT8:
+        number.s8 = (int8_t)saturate(value, -0x1p7, 0x1p7);
+        break;
+    case VX_TYPE_UINT8:
+        number.u8 = (uint8_t)saturate(value, 0, 0x1p8);
+        break;
+    case VX_TYPE_INT16:
+        number.s16 = (int16_t)saturate(value, -0x1p15, 0x1p15);
+        break;
+    case VX_TYPE_UINT16:
+        number.u16 = (uint16_t)saturate(value, 0, 0x1p16);
+        break;
+    case VX_TYPE_INT32:
+        number.s32 = (int32_t)saturate(value, -0x1p31, 0x1p31);
+        break;
+    case VX_TYPE_UINT32:
+        number.u32 = (uint32_t)saturate(value, 0, 0x1p32);
+        break;
+    case VX_TYPE_INT64:
+        number.s64 = (int64_t)saturate(value, -0x1p63, 0x1p63);
+        break;
+    case VX_TYPE_UINT64:
+        number.u64 = (uint64_t)saturate(value, 0, 0x1p64);
+        break;
+    case VX_TYPE_FLOAT32:
+        number.f32 = (float)value;
+        break;
+    case VX_TYPE_FLOAT64:
+        number.f64 = value;
+        break;
+    default:
+        return;
+    }
+    memcpy(scalar->value, &number, sizeof number);
+}
+
+static vx_status check_size(const char *function, const void *object, vx_enum type, size_t size)
+{
+    if (size == vxl_type_size(type))
+        return VX_SUCCESS;
+    return vxl_fail(object, VX_ERROR_INVALID_PARAMETERS,
+                    "%s: expected the %zu bytes of %s, given %zu", function, vxl_type_size(type),
+                    vxl_type_phrase(type), size);
+}
+
+static vx_scalar create_scalar(const char *function, vx_context context, uint64_t scope,
+                               vx_enum type, const void *initial, size_t size)
+{
+    if (!vxl_expect(function, context, VX_TYPE_CONTEXT))
+        return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
+    vx_status status = vxl_check_item_type(function, context, type);
+    if (status == VX_SUCCESS && initial)
+        status = check_size(function, context, type, size);
+    if (status != VX_SUCCESS)
+        return vxl_error_object(status);
+    vx_scalar scalar = vxl_create(function, context, VX_TYPE_SCALAR, sizeof *scalar, NULL);
+    if (!scalar)
+        return vxl_error_object(VX_ERROR_NO_MEMORY);
+    scalar->base.scope = scope;
+    scalar->data_type = type;
+    scalar->size = vxl_type_size(type);
+    if (initial)
+        memcpy(scalar->value, initial, size);
+    return scalar;
+}
+
+vx_scalar vxCreateScalar(vx_context context, vx_enum type, const void *ptr)
+{
+    return create_scalar(__func__, context, 0, type, ptr, vxl_type_size(type));
+}
+
+vx_scalar vxCreateScalarWithSize(vx_context context, vx_enum type, const void *ptr, vx_size size)
+{
+    return create_scalar(__func__, context, 0, type, ptr, size);
+}
+
+vx_scalar vxCreateVirtualScalar(vx_graph graph, vx_enum type)
+{
+    if (!vxl_expect(__func__, graph, VX_TYPE_GRAPH))
+        return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
+    return create_scalar(__func__, graph->base.context, graph->id, type, NULL, 0);
+}
+
+vx_status vxReleaseScalar(vx_scalar *scalar)
+{
+    return vxl_release(__func__, scalar, VX_TYPE_SCALAR);
+}
+
+static const struct vxl_attribute attributes[] = {
+    {VXL_FIELD(VX_SCALAR_TYPE, vx_scalar, data_type)},
+    {0},
+};
+
+vx_status vxQueryScalar(vx_scalar scalar, vx_enum attribute, void *ptr, vx_size size)
+{
+    return vxl_query(__func__, scalar, VX_TYPE_SCALAR, attributes, attribute, ptr, size);
+}
+
+/* size is NULL if the caller gave none. */
+static vx_status copy_scalar(const char *function, vx_scalar scalar, const vx_size *size, void *ptr,
+                             vx_enum usage, vx_enum memory_type)
+{
+    vx_status status =
+        vxl_check_access(function, scalar, VX_TYPE_SCALAR, VXL_COPY, usage, memory_type);
+    if (status == VX_SUCCESS && size)
+        status = check_size(function, scalar, scalar->data_type, *size);
+    if (status != VX_SUCCESS)
+        return status;
+    if (!ptr)
+        return vxl_refuse_null(function, scalar, "ptr");
+    vxl_copy_bytes(scalar->value, ptr, scalar->size, usage);
+    return VX_SUCCESS;
+}
+
+vx_status vxCopyScalar(vx_scalar scalar, void *ptr, vx_enum usage, vx_enum memory_type)
+{
+    return copy_scalar(__func__, scalar, NULL, ptr, usage, memory_type);
+}
+
+vx_status vxCopyScalarWithSize(vx_scalar scalar, vx_size size, void *ptr, vx_enum usage,
+                               vx_enum memory_type)
+{
+    return copy_scalar(__func__, scalar, &size, ptr, usage, memory_type);
+}
