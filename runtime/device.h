@@ -35,14 +35,15 @@ struct vxl_device_request {
     void *queue;          /* OpenCL: the application's, which then decides the device */
 };
 
-/* Rows between the host and a device. host_pitch may be negative. Bytes between rows are neither
- * read nor written. */
+/* Rows between the host and a device. host_pitch may be negative. The host's bytes between rows are
+ * neither read nor written, and the device's keep their values unless they are spare. */
 struct vxl_transfer {
     void *host;
     ptrdiff_t host_pitch;
     void *memory;
     size_t offset, pitch;
     size_t row_bytes, rows;
+    bool spare; /* nothing uses the device's bytes between rows, so one linear copy will do */
 };
 
 /* A kernel argument: device memory (which may be NULL) if size is 0, else the bytes at value. */
@@ -91,7 +92,7 @@ struct vxl_backend {
     vx_status (*zero)(struct vxl_queue *queue, void *memory, size_t offset, size_t size);
 
     /* Compiles source to a program, and gives a binary (from malloc; NULL if there is none) that
-     * load accepts. A failure's text has the compiler's log. */
+     * load accepts, unless binary is NULL. A failure's text has the compiler's log. */
     vx_status (*compile)(struct vxl_device *device, const char *source, void **program,
                          void **binary, size_t *size);
     vx_status (*load)(struct vxl_device *device, const void *binary, size_t size, void **program);
