@@ -20,6 +20,9 @@ struct vxl_program;
 vx_status vxl_program_get(struct vxl_device *device, const char *text,
                           struct vxl_program **program);
 
+/* The source that vxl_program_get compiles, from malloc. NULL if out of memory. */
+char *vxl_program_source(const char *dialect, const char *text);
+
 /* Gives the program back, after its kernels are closed. Ignores NULL. */
 void vxl_program_put(struct vxl_program *program);
 
