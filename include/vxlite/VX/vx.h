@@ -2,11 +2,11 @@
 #ifndef OPENVX_H
 #define OPENVX_H
 
-#include <VX/vx_api.h>
-#include <VX/vx_kernels.h>
-#include <VX/vx_nodes.h>
-#include <VX/vx_types.h>
-#include <VX/vx_vendors.h>
+#include "vx_api.h"
+#include "vx_kernels.h"
+#include "vx_nodes.h"
+#include "vx_types.h"
+#include "vx_vendors.h"
 
 /* A version has its major number in bits 15..8 and its minor in 7..0. */
 #define VX_VERSION_MAJOR(x) ((vx_uint32)(x) << 8 & 0xFF00U)

@@ -2,7 +2,7 @@
 #ifndef OPENVX_API_H
 #define OPENVX_API_H
 
-#include <VX/vx_types.h>
+#include "vx_types.h"
 
 #ifdef __cplusplus
 extern "C" {

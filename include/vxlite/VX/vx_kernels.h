@@ -2,9 +2,11 @@
 #ifndef OPENVX_KERNELS_H
 #define OPENVX_KERNELS_H
 
-#include <VX/vx_types.h>
+#include "vx_types.h"
 
-enum vx_library_e { VX_LIBRARY_KHR_BASE = 0 };
+enum vx_library_e {
+    VX_LIBRARY_KHR_BASE = 0
+};
 
 /* VX_KERNEL_MAX_1_n is one past the last kernel of version 1.n. */
 enum vx_kernel_e {

@@ -2,7 +2,7 @@
 #ifndef OPENVX_NODES_H
 #define OPENVX_NODES_H
 
-#include <VX/vx_types.h>
+#include "vx_types.h"
 
 #ifdef __cplusplus
 extern "C" {

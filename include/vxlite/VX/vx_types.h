@@ -5,7 +5,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <VX/vx_vendors.h>
+#include "vx_vendors.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -83,7 +83,10 @@ typedef uint32_t vx_df_image; /* vx_df_image_e */
 typedef uint32_t vx_bitfield;
 typedef uintptr_t vx_map_id;
 
-enum vx_bool_e { vx_false_e = 0, vx_true_e = 1 };
+enum vx_bool_e {
+    vx_false_e = 0,
+    vx_true_e = 1
+};
 
 /* ---- Handles: each may be cast to vx_reference ---- */
 
@@ -402,7 +405,9 @@ typedef struct _vx_imagepatch_addressing_t {
 } vx_imagepatch_addressing_t;
 
 #define VX_IMAGEPATCH_ADDR_INIT                                                                    \
-    { 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    {                                                                                              \
+        0, 0, 0, 0, 0, 0, 0, 0, 0                                                                  \
+    }
 
 /* ---- Execution ---- */
 
@@ -457,7 +462,9 @@ typedef struct _vx_perf_t {
 } vx_perf_t;
 
 #define VX_PERF_INIT                                                                               \
-    { 0, 0, 0, 0, 0, 0, 0, 0 }
+    {                                                                                              \
+        0, 0, 0, 0, 0, 0, 0, 0                                                                     \
+    }
 
 typedef struct _vx_kernel_info_t {
     vx_enum enumeration;

@@ -2,7 +2,7 @@
 #ifndef OPENVX_UTILITY_H
 #define OPENVX_UTILITY_H
 
-#include <VX/vx.h>
+#include "vx.h"
 
 #ifdef __cplusplus
 extern "C" {
