@@ -60,6 +60,22 @@ void vxl_buffer_import(struct vxl_buffer *buffer, enum vxl_place home, void *mem
 vx_status vxl_buffer_acquire(struct vxl_buffer *buffer, enum vxl_place place,
                              enum vxl_intent intent, struct vxl_queue *const queues[VXL_PLACES]);
 
+/* Leaves the home copy up to date, and as the only current one. */
+vx_status vxl_buffer_hand_back(struct vxl_buffer *buffer,
+                               struct vxl_queue *const queues[VXL_PLACES]);
+
+/* The application's host memory is always the current copy, and acquiring it moves nothing. A graph
+ * copies just the image or ROI that it uses to the device, and what it writes there straight back,
+ * so that it touches none of the application's other bytes. */
+static inline bool vxl_buffer_writes_through(const struct vxl_buffer *buffer)
+{
+    return buffer->imported && buffer->home == VXL_HOST;
+}
+
+/* With spare, nothing uses the device's bytes between the rows. */
+vx_status vxl_copy_rows(struct vxl_queue *queue, bool to_device, struct vxl_view host,
+                        struct vxl_view device, size_t row_bytes, size_t rows, bool spare);
+
 /* Bracket an application's map or copy, waiting for queued work. Between them, at[VXL_HOST] is
  * current. They set the error text but do not log it. */
 vx_status vxl_buffer_begin_host(struct vxl_buffer *buffer, enum vxl_intent intent);

@@ -22,18 +22,17 @@ struct vxl_choice {
     enum vxl_isa isa;
 };
 
-struct vxl_plan;
-struct vxl_stage;
 struct vxl_step;
 
 /* A target trusts the verifier, and validates nothing. */
 struct vxl_target {
     const char *name;
-    /* Whether these consecutive stages, which the planner may legally fuse, fit in one step. */
-    bool (*fits)(const struct vxl_plan *plan, const struct vxl_stage *stages, unsigned count);
+    /* Whether that many stages from the step's first, which may legally fuse, fit in one step. */
+    bool (*fits)(const struct vxl_step *step, unsigned count);
     /* Sets the step's state and scratch_size. After it, run allocates nothing. */
-    vx_status (*prepare)(struct vxl_plan *plan, struct vxl_step *step);
-    vx_status (*run)(struct vxl_plan *plan, struct vxl_step *step);
+    vx_status (*prepare)(struct vxl_step *step);
+    vx_status (*run)(struct vxl_step *step);
+    /* Also called on a step that was not, or not fully, prepared. */
     void (*discard)(struct vxl_step *step);
     /* GPU targets: NULL if the build left it out. */
     const struct vxl_backend *backend;

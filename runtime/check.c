@@ -1,0 +1,241 @@
+/* One node against its descriptor, and the inference of its virtual outputs. */
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#include "runtime/plan.h"
+
+/* Collects "a, b or c". */
+struct alternatives {
+    const char *names[32];
+    unsigned count;
+    char text[256];
+};
+
+static void offer(struct alternatives *list, const char *name)
+{
+    for (unsigned i = 0; i < list->count; i++)
+        if (strcmp(list->names[i], name) == 0)
+            return;
+    if (list->count < VXL_COUNT(list->names))
+        list->names[list->count++] = name;
+}
+
+static const char *spell(struct alternatives *list)
+{
+    for (unsigned i = 0; i < list->count; i++) {
+        size_t used = strlen(list->text);
+        const char *joint = i + 1 == list->count ? " or " : ", ";
+        snprintf(list->text + used, sizeof(list->text) - used, "%s%s", i ? joint : "",
+                 list->names[i]);
+    }
+    return list->text;
+}
+
+vx_status vxl_check_scalar(vx_node node, unsigned index)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    double value = vxl_node_number(node, index);
+    if (param->choices) {
+        for (const vxl_choice_t *choice = param->choices; choice->name; choice++)
+            if (choice->value == value)
+                return VX_SUCCESS;
+        struct alternatives list = {0};
+        for (const vxl_choice_t *choice = param->choices; choice->name; choice++)
+            offer(&list, choice->name);
+        return vxl_refuse(node, index, VX_ERROR_INVALID_VALUE, "expected %s, given the enum 0x%x",
+                          spell(&list), (unsigned)(int64_t)value);
+    }
+    if (value >= param->min && value <= param->max && (!param->odd || (int64_t)value % 2 != 0))
+        return VX_SUCCESS;
+    if (param->max < FLT_MAX)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_VALUE,
+                          "expected %s number from %.9g to %.9g, given %.9g",
+                          param->odd ? "an odd" : "a", param->min, param->max, value);
+    if (param->min > -FLT_MAX)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_VALUE,
+                          "expected a finite number of at least %.9g, given %g", param->min, value);
+    return vxl_refuse(node, index, VX_ERROR_INVALID_VALUE, "expected a finite number, given %g",
+                      value);
+}
+
+static vx_status check_item_type(vx_node node, unsigned index, vx_enum given)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    if (given == param->item_type)
+        return VX_SUCCESS;
+    return vxl_refuse(node, index, VX_ERROR_INVALID_TYPE,
+                      "expected the %s's type to be %s, given %s", vxl_type_name(param->type),
+                      vxl_type_name(param->item_type), vxl_type_name(given));
+}
+
+static vx_status check_matrix(vx_node node, unsigned index)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    vx_matrix matrix = (vx_matrix)node->params[index];
+    size_t columns = param->transposed ? param->rows : param->columns;
+    size_t rows = param->transposed ? param->columns : param->rows;
+    if (matrix->columns != columns || matrix->rows != rows)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_DIMENSION,
+                          "expected a vx_matrix of %zu columns and %zu rows, given %zu and %zu",
+                          columns, rows, matrix->columns, matrix->rows);
+    return check_item_type(node, index, matrix->data_type);
+}
+
+static vx_status check_array(vx_node node, unsigned index, vx_image first)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    vx_array array = (vx_array)node->params[index];
+    if (param->direction == VX_OUTPUT && array->base.scope) {
+        array->item_type = array->declared.item_type ? array->declared.item_type : param->item_type;
+        array->item_size = vxl_type_size(array->item_type);
+        array->capacity = array->declared.capacity
+                              ? array->declared.capacity
+                              : node->op->capacity(first->width, first->height);
+    }
+    return check_item_type(node, index, array->item_type);
+}
+
+static vx_status check_scalar_param(vx_node node, unsigned index)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    vx_scalar scalar = (vx_scalar)node->params[index];
+    if (param->direction == VX_OUTPUT && scalar->data_type == VX_TYPE_INVALID) {
+        scalar->data_type = param->item_type;
+        scalar->size = vxl_type_size(param->item_type);
+    }
+    vx_status status = check_item_type(node, index, scalar->data_type);
+    /* A virtual scalar has no value until a run, which checks it too. */
+    if (status != VX_SUCCESS || param->direction == VX_OUTPUT ||
+        (scalar->base.scope && !param->shapes_plan))
+        return status;
+    node->verified_values[index] = vxl_scalar_get(scalar);
+    return vxl_check_scalar(node, index);
+}
+
+static vx_status check_presence(vx_node node, unsigned index)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    vx_reference object = node->params[index];
+    if (!object && !param->optional && !param->has_default)
+        return vxl_refuse(node, index, VX_ERROR_NOT_SUFFICIENT, "expected %s, given nothing",
+                          vxl_type_phrase(param->type));
+    if (object && object->scope && object->scope != node->graph->id)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_SCOPE,
+                          "expected an object of this graph, given a virtual %s of another",
+                          vxl_type_name(object->type));
+    return VX_SUCCESS;
+}
+
+/* Gives a virtual output the size of first, where it declares none, and forgets its format. */
+static vx_status check_size(vx_node node, unsigned index, vx_image first)
+{
+    vx_image image = vxl_node_image(node, index), root = image->root;
+    bool is_output = node->op->params[index].direction == VX_OUTPUT;
+    if (is_output && image->base.scope && image == root) {
+        image->width = image->declared.width ? image->declared.width : first->width;
+        image->height = image->declared.height ? image->declared.height : first->height;
+        image->format = image->declared.format;
+        image->valid = (vx_rectangle_t){0, 0, image->width, image->height};
+    }
+    if (!is_output && (!image->width || !image->height || image->format == VX_DF_IMAGE_VIRT))
+        return vxl_refuse(node, index, VX_ERROR_INVALID_PARAMETERS,
+                          "expected an image, given a virtual one that is not yet inferred");
+    /* A virtual parent may have been inferred anew since the ROI was made. */
+    if (image->x + image->width > root->width || image->y + image->height > root->height ||
+        image->format != root->format)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_DIMENSION,
+                          "expected an ROI of its %ux%u %s parent, given %ux%u %s at %u,%u",
+                          root->width, root->height, vxl_format_name(root->format), image->width,
+                          image->height, vxl_format_name(image->format), image->x, image->y);
+    if ((image->width != first->width || image->height != first->height) &&
+        !(is_output && node->op->info.access == VXL_ACCESS_RESAMPLE))
+        return vxl_refuse(node, index, VX_ERROR_INVALID_DIMENSION,
+                          "expected %ux%u, the size of \"%s\", given %ux%u", first->width,
+                          first->height, node->op->params[0].name, image->width, image->height);
+    return VX_SUCCESS;
+}
+
+static uint64_t applicable_signatures(vx_node node)
+{
+    uint64_t rows = 0;
+    for (unsigned row = 0; row < node->op->info.signature_count; row++) {
+        const vxl_signature_t *signature = &node->op->signatures[row];
+        double value = signature->when_param ? vxl_node_number(node, signature->when_param) : 0;
+        if (value >= signature->when_min && value <= signature->when_max)
+            rows |= (uint64_t)1 << row;
+    }
+    return rows;
+}
+
+/* Keeps the signatures in rows that allow the image's format in that column. */
+static vx_status match_format(vx_node node, unsigned index, unsigned column, uint64_t *rows)
+{
+    vx_df_image given = vxl_node_image(node, index)->format;
+    struct alternatives list = {0};
+    uint64_t matches = 0;
+    for (uint64_t rest = *rows; rest; rest &= rest - 1) {
+        vx_df_image format = node->op->signatures[__builtin_ctzll(rest)].formats[column];
+        offer(&list, vxl_format_name(format));
+        if (format == vxl_format_canonical(given))
+            matches |= rest & -rest;
+    }
+    if (!matches)
+        return vxl_refuse(node, index, VX_ERROR_INVALID_FORMAT, "expected the format %s, given %s",
+                          spell(&list), vxl_format_name(given));
+    *rows = matches;
+    return VX_SUCCESS;
+}
+
+static vx_status check_formats(vx_node node)
+{
+    uint64_t rows = applicable_signatures(node);
+    /* The images with a format narrow the choice; then the others take what is left. */
+    for (int inferring = 0; inferring <= 1; inferring++) {
+        for (unsigned i = 0, columns = 0; i < node->op->info.param_count; i++) {
+            if (node->op->params[i].type != VX_TYPE_IMAGE)
+                continue;
+            vx_image image = vxl_node_image(node, i);
+            unsigned column = columns++;
+            if (!image || (image->format == VX_DF_IMAGE_VIRT) != inferring)
+                continue;
+            if (inferring)
+                image->format = node->op->signatures[__builtin_ctzll(rows)].formats[column];
+            vx_status status = match_format(node, i, column, &rows);
+            if (status != VX_SUCCESS)
+                return status;
+        }
+    }
+    return VX_SUCCESS;
+}
+
+static vx_status check_param(vx_node node, unsigned index)
+{
+    vx_status status = check_presence(node, index);
+    if (status != VX_SUCCESS || !node->params[index])
+        return status;
+    switch (node->op->params[index].type) {
+    case VX_TYPE_IMAGE:
+        return check_size(node, index, vxl_node_image(node, 0));
+    case VX_TYPE_ARRAY:
+        return check_array(node, index, vxl_node_image(node, 0));
+    case VX_TYPE_MATRIX:
+        return check_matrix(node, index);
+    case VX_TYPE_SCALAR:
+        return check_scalar_param(node, index);
+    default:
+        return VX_SUCCESS;
+    }
+}
+
+vx_status vxl_check_node(vx_node node)
+{
+    vx_status status = VX_SUCCESS;
+    for (unsigned i = 0; i < node->op->info.param_count && status == VX_SUCCESS; i++)
+        status = check_param(node, i);
+    if (status == VX_SUCCESS)
+        status = check_formats(node);
+    if (status == VX_SUCCESS && node->op->check)
+        status = node->op->check(node);
+    return status;
+}

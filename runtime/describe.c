@@ -1,0 +1,139 @@
+/* A plan as text, for people. */
+#include <stdlib.h>
+
+#include "runtime/plan.h"
+
+static void print_bytes(FILE *out, size_t bytes)
+{
+    if (bytes < 1000000)
+        fprintf(out, "%zu kB", (bytes + 999) / 1000);
+    else
+        fprintf(out, "%zu.%zu MB", bytes / 1000000, bytes / 100000 % 10);
+}
+
+/* An object without a name goes by the order in which the stages first mention it. */
+static unsigned number_of(const struct vxl_plan *plan, vx_reference object)
+{
+    const struct vxl_value *value = vxl_plan_value(plan, object);
+    return value ? value->number : 0;
+}
+
+static void number_values(struct vxl_plan *plan)
+{
+    unsigned count = 0;
+    for (unsigned k = 0; k < plan->stage_count * 2 * VXL_PORTS; k++) {
+        const struct vxl_stage *stage = &plan->stages[k / (2 * VXL_PORTS)];
+        const vx_reference *ports = k / VXL_PORTS % 2 ? stage->out : stage->in;
+        struct vxl_value *value = vxl_plan_value(plan, ports[k % VXL_PORTS]);
+        if (value && !value->number && !*value->root->name)
+            value->number = ++count;
+    }
+}
+
+static void print_object(FILE *out, const struct vxl_plan *plan, vx_reference object)
+{
+    vx_reference root = vxl_root(object);
+    if (*object->name)
+        fputs(object->name, out);
+    else if (*root->name)
+        fprintf(out, "roi of %s", root->name);
+    else if (number_of(plan, object))
+        fprintf(out, "%s%s %u", root == object ? "" : "roi of ", vxl_type_name(object->type),
+                number_of(plan, object));
+    else
+        fputs(vxl_type_name(object->type), out);
+}
+
+static void print_ports(FILE *out, const struct vxl_plan *plan, const struct vxl_stage *stage,
+                        const vx_reference *ports)
+{
+    const char *joint = "";
+    for (int port = 0; port < VXL_PORTS; port++) {
+        if (!ports[port])
+            continue;
+        fputs(joint, out);
+        joint = ", ";
+        print_object(out, plan, ports[port]);
+        if (ports == stage->out && ports[port]->type == VX_TYPE_IMAGE)
+            fprintf(out, " (%s%s)", vxl_format_name(vxl_output(stage, port)->format),
+                    stage->stored[port] ? "" : ", not stored");
+    }
+}
+
+static void print_transfer(FILE *out, const struct vxl_plan *plan, vx_reference object,
+                           enum vxl_place place, const char *when)
+{
+    fputs("transfer: ", out);
+    print_object(out, plan, object);
+    fprintf(out, " to %s%s\n", vxl_target_list[place].name, when);
+}
+
+static void print_step(FILE *out, const struct vxl_plan *plan, const struct vxl_step *step)
+{
+    for (const struct vxl_use *use = step->uses; use < step->uses + step->use_count; use++) {
+        bool kept = !use->value->written && !use->value->buffer->imported;
+        if (use->fetch)
+            print_transfer(out, plan, use->object, step->place, kept ? ", if it changed" : "");
+    }
+    fprintf(out, "step %td on %s", step - plan->steps + 1, vxl_target_list[step->place].name);
+    if (step->place == VXL_HOST)
+        fprintf(out, " (%s, %u thread%s)", vxl_isa_name(step->isa), step->threads,
+                step->threads == 1 ? "" : "s");
+    else
+        fprintf(out, " (%s)", step->queue->device->name);
+    if (step->stages->body)
+        fprintf(out, ": %ux%u, %u stage%s%s", step->stages->width, step->stages->height,
+                step->count, step->count == 1 ? "" : "s fused",
+                step->place == VXL_HOST ? "" : " in one kernel");
+    fputc('\n', out);
+    for (const struct vxl_stage *stage = step->stages; stage < step->stages + step->count;
+         stage++) {
+        char label[128];
+        fprintf(out, "  %s%s%s: ", vxl_node_label(stage->node, label), stage->name ? " " : "",
+                stage->name ? stage->name : "");
+        print_ports(out, plan, stage, stage->in);
+        fputs(" -> ", out);
+        print_ports(out, plan, stage, stage->out);
+        fputs(stage->kept_on_host ? "; serial, so it stays on the host\n" : "\n", out);
+    }
+    for (const struct vxl_use *use = step->uses; use < step->uses + step->use_count; use++) {
+        const struct vxl_buffer *buffer = use->value->buffer;
+        bool is_last = plan->steps + use->value->last_step == step || use->intent == VXL_OVERWRITE;
+        if (use->intent != VXL_READ && !use->object->scope && buffer->home != step->place &&
+            (vxl_buffer_writes_through(buffer) || is_last))
+            print_transfer(out, plan, use->object, buffer->home,
+                           buffer->imported ? "" : ", when the application reads it");
+    }
+}
+
+static void print_plan(FILE *out, const struct vxl_plan *plan)
+{
+    for (enum vxl_place place = 0; place < VXL_PLACES; place++)
+        if (plan->auto_times[place] != UINT64_MAX)
+            fprintf(out, "auto: %s took %llu us with its transfers\n", vxl_target_list[place].name,
+                    (unsigned long long)(plan->auto_times[place] / 1000));
+    for (unsigned i = 0; i < plan->step_count; i++)
+        print_step(out, plan, &plan->steps[i]);
+    for (enum vxl_place place = 0; place < VXL_PLACES; place++) {
+        if (place != VXL_HOST && !plan->queues[place])
+            continue;
+        fprintf(out, "memory on %s, beyond inputs and outputs: ", vxl_target_list[place].name);
+        print_bytes(out, plan->arenas[place].row_bytes + plan->private_bytes[place]);
+        fputc('\n', out);
+    }
+}
+
+const char *vxl_plan_text(struct vxl_plan *plan)
+{
+    size_t size = 0;
+    FILE *out = plan->text ? NULL : open_memstream(&plan->text, &size);
+    if (out) {
+        number_values(plan);
+        print_plan(out, plan);
+        if (ferror(out) | fclose(out)) {
+            free(plan->text);
+            plan->text = NULL;
+        }
+    }
+    return plan->text;
+}

@@ -1,0 +1,283 @@
+/* Builds a plan: expands nodes into stages, drops the unread ones, and drives the other passes. */
+#include "runtime/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static vx_status out_of_memory(void)
+{
+    return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the graph's plan");
+}
+
+static vx_border_t effective_border(vx_node node, vxl_access_e access)
+{
+    if (node->border.mode != VX_BORDER_UNDEFINED && node->border.mode != VXL_BORDER_AUTO)
+        return node->border;
+    return (vx_border_t){access == VXL_ACCESS_RESAMPLE ? VX_BORDER_CONSTANT : VX_BORDER_REPLICATE};
+}
+
+struct vxl_stage *vxl_add_stage(struct vxl_plan *plan, vx_node node, const struct vxl_stage *stage)
+{
+    if (plan->stage_count == plan->stage_capacity) {
+        unsigned capacity = 2 * plan->stage_capacity + 4;
+        struct vxl_stage *stages = realloc(plan->stages, capacity * sizeof(*stages));
+        if (!stages) {
+            plan->status = out_of_memory();
+            return &plan->spare;
+        }
+        plan->stages = stages;
+        plan->stage_capacity = capacity;
+    }
+    struct vxl_stage *added = &plan->stages[plan->stage_count++];
+    *added = *stage;
+    added->node = node;
+    for (int port = 0; port < VXL_PORTS; port++)
+        added->borders[port] = effective_border(node, stage->access);
+    return added;
+}
+
+static vx_reference keep_hidden(struct vxl_plan *plan, void *created)
+{
+    vx_reference object = vxl_hide(created);
+    vx_reference *hidden =
+        object ? realloc(plan->hidden, (plan->hidden_count + 1) * sizeof(vx_reference)) : NULL;
+    if (!hidden) {
+        vxl_drop(object);
+        plan->status = out_of_memory();
+        return NULL;
+    }
+    plan->hidden = hidden;
+    return hidden[plan->hidden_count++] = object;
+}
+
+vx_reference vxl_add_image(struct vxl_plan *plan, vx_image like, vx_df_image format)
+{
+    return keep_hidden(plan, vxCreateVirtualImage(plan->graph, like->width, like->height, format));
+}
+
+vx_reference vxl_add_list(struct vxl_plan *plan, size_t capacity)
+{
+    return keep_hidden(plan, vxCreateVirtualArray(plan->graph, VX_TYPE_COORDINATES3D, capacity));
+}
+
+static vx_status expand_node(struct vxl_plan *plan, vx_node node, enum vxl_place automatic)
+{
+    struct vxl_choice target = node->target;
+    vx_status status = vxl_resolve_target(node->base.context, &target);
+    if (status != VX_SUCCESS)
+        return status;
+    if (target.kind == VXL_CHOICE_AUTO)
+        target.place = automatic;
+
+    unsigned first = plan->stage_count;
+    node->op->expand(plan, node);
+    for (unsigned i = first; i < plan->stage_count && plan->status == VX_SUCCESS; i++) {
+        struct vxl_stage *stage = &plan->stages[i];
+        stage->target = target;
+        stage->kept_on_host =
+            target.place != VXL_HOST && stage->algorithm && !stage->algorithm->gpu_file;
+        if (stage->kept_on_host)
+            stage->target.place = VXL_HOST;
+        if (stage->body) {
+            bool resamples = stage->access == VXL_ACCESS_RESAMPLE;
+            vx_image domain = resamples ? vxl_output(stage, 0) : vxl_input(stage, 0);
+            stage->width = domain->width;
+            stage->height = domain->height;
+        }
+    }
+    return plan->status;
+}
+
+static struct vxl_buffer *buffer_of(vx_reference object)
+{
+    if (object && object->type == VX_TYPE_IMAGE)
+        return &((vx_image)object)->root->buffer;
+    return object && object->type == VX_TYPE_ARRAY ? &((vx_array)object)->buffer : NULL;
+}
+
+static int compare_values(const void *left, const void *right)
+{
+    uintptr_t a = (uintptr_t)((const struct vxl_value *)left)->root;
+    uintptr_t b = (uintptr_t)((const struct vxl_value *)right)->root;
+    return (a > b) - (a < b);
+}
+
+struct vxl_value *vxl_plan_value(const struct vxl_plan *plan, vx_reference object)
+{
+    if (!buffer_of(object))
+        return NULL;
+    const struct vxl_value key = {.root = vxl_root(object)};
+    return bsearch(&key, plan->values, plan->value_count, sizeof(key), compare_values);
+}
+
+static vx_reference any_port(const struct vxl_stage *stage, int index)
+{
+    return index < VXL_PORTS ? stage->in[index] : stage->out[index - VXL_PORTS];
+}
+
+static vx_status list_values(struct vxl_plan *plan)
+{
+    struct vxl_value *values = calloc(plan->stage_count + 1, sizeof(*values) * 2 * VXL_PORTS);
+    if (!values)
+        return out_of_memory();
+    plan->values = values;
+    size_t count = 0;
+    for (unsigned s = 0; s < plan->stage_count; s++) {
+        for (int port = 0; port < 2 * VXL_PORTS; port++) {
+            vx_reference object = any_port(&plan->stages[s], port);
+            if (buffer_of(object))
+                values[count++] = (struct vxl_value){.root = vxl_root(object),
+                                                     .buffer = buffer_of(object),
+                                                     .aliased = vxl_root(object) != object,
+                                                     .needed = !object->scope};
+        }
+    }
+    qsort(values, count, sizeof(*values), compare_values);
+    for (size_t i = 0; i < count; i++) {
+        if (plan->value_count && values[plan->value_count - 1].root == values[i].root)
+            values[plan->value_count - 1].aliased |= values[i].aliased;
+        else
+            values[plan->value_count++] = values[i];
+    }
+    return VX_SUCCESS;
+}
+
+/* Clears the outputs that nothing reads, and returns whether any is left. */
+static bool prune_stage(const struct vxl_plan *plan, struct vxl_stage *stage)
+{
+    bool useful = false;
+    for (int port = 0; port < VXL_PORTS; port++) {
+        struct vxl_value *value = vxl_plan_value(plan, stage->out[port]);
+        if (value && !value->needed) {
+            stage->out[port] = NULL;
+        } else if (value) {
+            value->written = true;
+            value->written_whole |= stage->out[port] == value->root;
+        }
+        useful |= stage->out[port] != NULL;
+    }
+    for (int port = 0; port < VXL_PORTS && useful; port++) {
+        struct vxl_value *value = vxl_plan_value(plan, stage->in[port]);
+        if (value)
+            value->needed = true;
+    }
+    return useful;
+}
+
+static void drop_unread(struct vxl_plan *plan)
+{
+    for (unsigned s = plan->stage_count; s-- > 0;)
+        if (!prune_stage(plan, &plan->stages[s]))
+            plan->stages[s].node = NULL;
+    unsigned kept = 0;
+    for (unsigned s = 0; s < plan->stage_count; s++) {
+        if (!plan->stages[s].node)
+            continue;
+        for (int port = 0; port < 2 * VXL_PORTS; port++) {
+            struct vxl_value *value = vxl_plan_value(plan, any_port(&plan->stages[s], port));
+            if (value)
+                value->last_stage = kept;
+        }
+        plan->stages[kept++] = plan->stages[s];
+    }
+    plan->stage_count = kept;
+}
+
+static vx_status open_queues(struct vxl_plan *plan)
+{
+    vx_graph graph = plan->graph;
+    for (unsigned s = 0; s < plan->stage_count; s++) {
+        enum vxl_place place = plan->stages[s].target.place;
+        if (place == VXL_HOST || plan->queues[place])
+            continue;
+        struct vxl_device *device = NULL;
+        bool adopt = place == VXL_CUDA && graph->has_cuda_stream;
+        vx_status status = vxl_open_device(graph->base.context, place, &device);
+        if (status == VX_SUCCESS)
+            status = device->backend->open_queue(device, adopt, adopt ? graph->cuda_stream : NULL,
+                                                 &plan->queues[place]);
+        if (status != VX_SUCCESS)
+            return status;
+        plan->pending[place].queue = plan->queues[place];
+    }
+    return VX_SUCCESS;
+}
+
+vx_status vxl_step_failed(const struct vxl_step *step, vx_status status)
+{
+    char label[128];
+    return vxl_fail(NULL, status, "%s%s on %s: %s", vxl_node_label(step->stages[0].node, label),
+                    step->count > 1 ? " and the stages fused with it" : "",
+                    vxl_target_list[step->place].name, vxlGetLastError());
+}
+
+static vx_status prepare_steps(struct vxl_plan *plan)
+{
+    struct vxl_targets *targets = plan->graph->base.context->targets;
+    for (unsigned i = 0; i < plan->step_count; i++) {
+        struct vxl_step *step = &plan->steps[i];
+        step->pool = vxl_targets_pool(targets);
+        step->threads = vxl_targets_threads(targets);
+        vx_status status = vxl_target_list[step->place].prepare(step);
+        if (status != VX_SUCCESS)
+            return vxl_step_failed(step, status);
+    }
+    return VX_SUCCESS;
+}
+
+vx_status vxl_plan_create(vx_graph graph, vx_node *order, enum vxl_place automatic,
+                          struct vxl_plan **result)
+{
+    struct vxl_plan *plan = calloc(1, sizeof(*plan));
+    if (!plan)
+        return out_of_memory();
+    plan->graph = graph;
+    for (enum vxl_place place = 0; place < VXL_PLACES; place++)
+        vxl_buffer_init(&plan->arenas[place], graph->base.context);
+
+    vx_status status = VX_SUCCESS;
+    for (unsigned i = 0; i < graph->node_count && status == VX_SUCCESS; i++)
+        status = expand_node(plan, order[i], automatic);
+    if (status == VX_SUCCESS)
+        status = list_values(plan);
+    if (status == VX_SUCCESS)
+        drop_unread(plan);
+    static vx_status (*const passes[])(struct vxl_plan *) = {
+        open_queues, vxl_plan_fuse, vxl_plan_uses, prepare_steps, vxl_plan_memory};
+    for (size_t i = 0; i < VXL_COUNT(passes) && status == VX_SUCCESS; i++)
+        status = passes[i](plan);
+    if (status != VX_SUCCESS) {
+        vxl_plan_destroy(plan);
+        return status;
+    }
+    *result = plan;
+    return VX_SUCCESS;
+}
+
+void vxl_plan_destroy(struct vxl_plan *plan)
+{
+    if (!plan)
+        return;
+    for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++)
+        if (plan->queues[place])
+            vxl_settle(plan->graph->base.context, NULL);
+    for (unsigned i = 0; i < plan->step_count; i++)
+        vxl_target_list[plan->steps[i].place].discard(&plan->steps[i]);
+    for (unsigned i = 0; i < plan->value_count; i++)
+        if (plan->values[i].root->scope)
+            vxl_buffer_reshape(plan->values[i].buffer, 0, 0);
+    for (unsigned i = 0; i < plan->hidden_count; i++)
+        vxl_drop(plan->hidden[i]);
+    for (enum vxl_place place = 0; place < VXL_PLACES; place++) {
+        if (plan->queues[place])
+            plan->queues[place]->device->backend->close_queue(plan->queues[place]);
+        vxl_buffer_destroy(&plan->arenas[place]);
+    }
+    free(plan->stages);
+    free(plan->hidden);
+    free(plan->values);
+    free(plan->steps);
+    free(plan->uses);
+    free(plan->text);
+    free(plan);
+}

@@ -1,0 +1,24 @@
+/* The persistent threads that a context's graphs share. */
+#ifndef VXL_RUNTIME_POOL_H
+#define VXL_RUNTIME_POOL_H
+
+#include "runtime/reference.h"
+
+struct vxl_pool;
+
+/* Starts no thread. NULL if out of memory. */
+struct vxl_pool *vxl_pool_create(void);
+void vxl_pool_destroy(struct vxl_pool *pool);
+
+/* Starts threads until there are that many, the caller's included. */
+vx_status vxl_pool_reserve(struct vxl_pool *pool, unsigned threads);
+
+/* worker is below the run's `threads`, and no two tasks that run at once have the same one. */
+typedef void vxl_task_f(const void *job, unsigned task, unsigned worker);
+
+/* Runs tasks 0 to tasks - 1, and returns when all are done. They start in order, so a task may wait
+ * for an earlier one but never for a later one: if the pool is busy, the caller runs them all. */
+void vxl_pool_run(struct vxl_pool *pool, unsigned threads, unsigned tasks, vxl_task_f *run,
+                  const void *job);
+
+#endif

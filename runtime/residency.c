@@ -1,0 +1,118 @@
+/* Which memory each step uses, and the transfers that put the data there. */
+#include <stdlib.h>
+
+#include "runtime/plan.h"
+
+static void add_use(struct vxl_plan *plan, struct vxl_step *step, vx_reference object,
+                    enum vxl_intent intent)
+{
+    struct vxl_value *value = vxl_plan_value(plan, object);
+    if (!value)
+        return;
+    for (unsigned i = 0; i < step->use_count; i++)
+        if (step->uses[i].object == object)
+            return;
+    bool partial = object != value->root && !vxl_buffer_writes_through(value->buffer);
+    step->uses[step->use_count++] = (struct vxl_use){
+        object, value, .intent = intent == VXL_OVERWRITE && partial ? VXL_UPDATE : intent};
+    unsigned index = (unsigned)(step - plan->steps);
+    if (!value->places)
+        value->first_step = index;
+    value->last_step = index;
+    value->places |= 1u << step->place;
+    if (value->places & (value->places - 1))
+        value->places |= 1u << VXL_HOST;
+}
+
+/* Whether the step finds its data missing, in a run that starts with everything at home. */
+static bool needs_fetch(const struct vxl_plan *plan, const struct vxl_step *step,
+                        const struct vxl_use *use)
+{
+    const struct vxl_value *value = use->value;
+    bool by_region = vxl_buffer_writes_through(value->buffer);
+    if (use->intent == VXL_OVERWRITE || (by_region && step->place == VXL_HOST))
+        return false;
+    for (size_t s = (size_t)(step - plan->steps) + 1; s-- > value->first_step;) {
+        const struct vxl_step *earlier = &plan->steps[s];
+        const struct vxl_use *other = earlier == step ? use : earlier->uses + earlier->use_count;
+        while (other-- > earlier->uses) {
+            if (other->value != value || (by_region && !vxl_overlap(other->object, use->object)))
+                continue;
+            bool covers =
+                !by_region || other->object == use->object || other->object == value->root;
+            if (earlier->place == step->place && covers)
+                return false;
+            if (earlier->place != step->place && other->intent != VXL_READ)
+                return true;
+        }
+    }
+    return value->buffer->home != step->place;
+}
+
+vx_status vxl_plan_uses(struct vxl_plan *plan)
+{
+    struct vxl_use *next = calloc(plan->stage_count + 1, sizeof(*next) * 2 * VXL_PORTS);
+    if (!next)
+        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the graph's transfers");
+    plan->uses = next;
+    for (struct vxl_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
+        step->uses = next;
+        for (struct vxl_stage *stage = step->stages; stage < step->stages + step->count; stage++) {
+            for (int port = 0; port < VXL_PORTS; port++)
+                if (!stage->producers[port].stage)
+                    add_use(plan, step, stage->in[port], VXL_READ);
+            for (int port = 0; port < VXL_PORTS; port++)
+                if (stage->stored[port])
+                    add_use(plan, step, stage->out[port],
+                            stage->updates ? VXL_UPDATE : VXL_OVERWRITE);
+        }
+        for (unsigned i = 0; i < step->use_count; i++)
+            step->uses[i].fetch = needs_fetch(plan, step, &step->uses[i]);
+        next += step->use_count;
+    }
+    return VX_SUCCESS;
+}
+
+static vx_status copy_region(const struct vxl_step *step, const struct vxl_use *use, bool to_device)
+{
+    if (step->place == VXL_HOST || !vxl_buffer_writes_through(use->value->buffer))
+        return VX_SUCCESS;
+    vx_image image = (vx_image)use->object;
+    return vxl_copy_rows(
+        step->queue, to_device, vxl_image_view(image, VXL_HOST), vxl_image_view(image, step->place),
+        image->width * vxl_pixel_bytes(image->format), image->height, image == image->root);
+}
+
+vx_status vxl_step_fetch(struct vxl_plan *plan, const struct vxl_step *step)
+{
+    vx_status status = VX_SUCCESS;
+    for (unsigned i = 0; i < step->use_count && status == VX_SUCCESS; i++) {
+        const struct vxl_use *use = &step->uses[i];
+        status = vxl_buffer_acquire(use->value->buffer, step->place, use->intent, plan->queues);
+        if (status == VX_SUCCESS && use->fetch)
+            status = copy_region(step, use, true);
+    }
+    return status;
+}
+
+vx_status vxl_step_publish(const struct vxl_step *step)
+{
+    vx_status status = VX_SUCCESS;
+    for (unsigned i = 0; i < step->use_count && status == VX_SUCCESS; i++)
+        if (step->uses[i].intent != VXL_READ)
+            status = copy_region(step, &step->uses[i], false);
+    return status;
+}
+
+vx_status vxl_plan_publish(struct vxl_plan *plan)
+{
+    vx_status status = VX_SUCCESS;
+    for (unsigned i = 0; i < plan->value_count; i++) {
+        struct vxl_buffer *buffer = plan->values[i].buffer;
+        if (!buffer->imported || buffer->home == VXL_HOST)
+            continue;
+        vx_status handed = vxl_buffer_hand_back(buffer, plan->queues);
+        status = status == VX_SUCCESS ? handed : status;
+    }
+    return status;
+}

@@ -1,0 +1,166 @@
+/* Stages: what a node expands into, and what a target runs. */
+#ifndef VXL_RUNTIME_STAGE_H
+#define VXL_RUNTIME_STAGE_H
+
+#include <stdio.h>
+
+#include "runtime/graph.h"
+
+enum {
+    VXL_PORTS = 4,
+    VXL_CONSTANTS = 4,
+    VXL_ARGS = 16,
+    VXL_KERNELS = 8,
+};
+
+union vxl_word {
+    int32_t i;
+    float f;
+};
+
+/* Computes a span of one row; targets/cpu/row.h has the contract. */
+struct vxl_row;
+typedef void vxl_row_f(const struct vxl_row *restrict row, const uint8_t *const *restrict lines);
+
+/* A stage's arithmetic: compiled for each instruction set, and as source for the GPU. */
+struct vxl_body {
+    const char *name; /* of the function in file */
+    const char *file;
+    vxl_row_f *row[VXL_ISAS];
+};
+
+/* VXL_VARIANTS declares a function that a .body.c or .cpu.c file defines as PER_ISA(name), and
+ * VXL_BY_ISA initialises an array of VXL_ISAS pointers to it. */
+#define VXL_VARIANTS(type, name) type vxl_##name##_generic, vxl_##name##_vector
+#if defined(__x86_64__) || defined(__aarch64__)
+#define VXL_BY_ISA(name)                                                                           \
+    {                                                                                              \
+        vxl_##name##_generic, vxl_##name##_vector                                                  \
+    }
+#else
+#define VXL_BY_ISA(name)                                                                           \
+    {                                                                                              \
+        vxl_##name##_generic                                                                       \
+    }
+#endif
+
+/* Defines `name` as the descriptor's handle on BODY(name, ...) in the embedded file. */
+#define VXL_BODY(name, file)                                                                       \
+    VXL_VARIANTS(vxl_row_f, name);                                                                 \
+    static const struct vxl_body name = {#name, file, VXL_BY_ISA(name)}
+
+/* Consecutive stages that run as one: a fused group, or one stage with an algorithm. */
+struct vxl_step {
+    struct vxl_stage *stages;
+    unsigned count;
+    enum vxl_place place;
+    /* Memory in that place for the step alone, aligned to 256 bytes. It holds anything when the
+     * step starts. */
+    size_t scratch_size;
+    struct vxl_view scratch;
+
+    /* On the host. */
+    enum vxl_isa isa;
+    struct vxl_pool *pool;
+    unsigned threads;
+
+    /* On a device. */
+    struct vxl_queue *queue;
+    void *kernels[VXL_KERNELS];
+
+    void *state;          /* the target's */
+    struct vxl_use *uses; /* the planner's */
+    unsigned use_count;
+};
+
+/* A stage that owns its loops. It finds its objects in step->stages[0], ready in step->place. */
+struct vxl_algorithm {
+    size_t (*cpu_scratch)(const struct vxl_step *step); /* optional; in bytes */
+    void (*cpu_run)(const struct vxl_step *step);
+    bool serial; /* cpu_run does not use the pool */
+
+    /* Without a file, the stage stays on the host under a GPU target. */
+    const char *gpu_file;
+    const char *gpu_kernels[VXL_KERNELS]; /* their names, in the order of step->kernels */
+    /* Optional: writes the #defines that go before the file, and returns the bytes of scratch. */
+    size_t (*gpu_prepare)(const struct vxl_step *step, FILE *defines);
+    vx_status (*gpu_run)(const struct vxl_step *step);
+};
+
+struct vxl_stage {
+    /* Set by the node. */
+    const char *name; /* needed only if the node has several stages */
+    vxl_access_e access;
+    /* Images. A reduction's one output is an array of vx_coordinates3d_t with room for all that it
+     * can emit. An algorithm takes any objects. The planner clears outputs that nothing reads. */
+    vx_reference in[VXL_PORTS], out[VXL_PORTS];
+    bool updates; /* an algorithm that changes only some of an output that an earlier stage wrote */
+
+    const struct vxl_algorithm *algorithm; /* for VXL_ACCESS_WHOLE; the others have a body */
+    const struct vxl_body *body;
+    int radius_x, radius_y;
+    /* A separable window: this body reduces each column of the window to values of these formats,
+     * and `body` reads those, along the row, as its inputs. */
+    const struct vxl_body *columns;
+    vx_df_image column_formats[VXL_PORTS];
+
+    int constants[VXL_CONSTANTS]; /* compiled into GPU kernels */
+    /* Sets arg_count args before each run, from the values that may change between runs. */
+    void (*load)(struct vxl_stage *stage);
+    unsigned params[2]; /* for a stage that several ops share: which of the node's it reads */
+    unsigned arg_count;
+    union vxl_word args[VXL_ARGS];
+
+    /* Set by vxl_add_stage from the node, which may then change a border's constant. The mode is
+     * constant, replicate or mirror. */
+    vx_node node;
+    vx_border_t borders[VXL_PORTS];
+
+    /* Set by the planner. */
+    struct vxl_choice target;
+    bool kept_on_host;      /* although its node is on a GPU */
+    uint32_t width, height; /* of the pixels that it visits */
+    int halo_x, halo_y;     /* how far beyond a piece of the group's output it must compute */
+    struct {
+        struct vxl_stage *stage; /* NULL if the input comes from outside the group */
+        int port;
+    } producers[VXL_PORTS];
+    bool stored[VXL_PORTS]; /* the output goes to memory, not only to the group's other stages */
+};
+
+/* These three are for a descriptor's expand. The planner notices a failure afterwards, so expand
+ * need not check. The returned stage is valid until the next is added. */
+struct vxl_stage *vxl_add_stage(struct vxl_plan *plan, vx_node node, const struct vxl_stage *stage);
+/* An image of that size, or an array, that carries data between one node's stages. */
+vx_reference vxl_add_image(struct vxl_plan *plan, vx_image like, vx_df_image format);
+vx_reference vxl_add_list(struct vxl_plan *plan, size_t capacity);
+
+static inline vx_image vxl_input(const struct vxl_stage *stage, int port)
+{
+    return (vx_image)stage->in[port];
+}
+
+static inline vx_image vxl_output(const struct vxl_stage *stage, int port)
+{
+    return (vx_image)stage->out[port];
+}
+
+static inline vx_image vxl_node_image(vx_node node, unsigned index)
+{
+    return (vx_image)node->params[index];
+}
+
+/* Kernel arguments. A view is three: GLOBAL uint8_t *memory, int64_t offset, int64_t pitch. */
+#define VXL_ARG_VALUE(variable)                                                                    \
+    {                                                                                              \
+        &(variable), sizeof(variable)                                                              \
+    }
+#define VXL_ARG_VIEW(view)                                                                         \
+    {(view).memory, 0}, VXL_ARG_VALUE((view).offset), VXL_ARG_VALUE((view).pitch)
+
+static inline vx_status vxl_launch(const struct vxl_step *step, const struct vxl_launch *launch)
+{
+    return step->queue->device->backend->launch(step->queue, launch);
+}
+
+#endif

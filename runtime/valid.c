@@ -1,0 +1,58 @@
+/* Valid regions: the pixels that depend on no undefined one. */
+#include "runtime/plan.h"
+
+struct span {
+    int64_t start, end;
+};
+
+static struct span intersect(struct span a, struct span b)
+{
+    return (struct span){VXL_MAX(a.start, b.start), VXL_MIN(a.end, b.end)};
+}
+
+/* A defined border makes up for pixels beyond the image, but not for invalid ones inside it. */
+static struct span shrink(struct span valid, uint32_t size, int radius, bool undefined)
+{
+    return (struct span){valid.start + (undefined || valid.start > 0 ? radius : 0),
+                         valid.end - (undefined || valid.end < size ? radius : 0)};
+}
+
+static void set_valid(vx_image image, struct span x, struct span y)
+{
+    x = intersect(x, (struct span){0, image->width});
+    y = intersect(y, (struct span){0, image->height});
+    image->valid = x.start < x.end && y.start < y.end
+                       ? (vx_rectangle_t){(uint32_t)x.start, (uint32_t)y.start, (uint32_t)x.end,
+                                          (uint32_t)y.end}
+                       : (vx_rectangle_t){0};
+}
+
+static struct span columns_of(vx_image image, int64_t origin)
+{
+    return (struct span){image->valid.start_x - origin, image->valid.end_x - origin};
+}
+
+static struct span rows_of(vx_image image, int64_t origin)
+{
+    return (struct span){image->valid.start_y - origin, image->valid.end_y - origin};
+}
+
+void vxl_update_valid(const struct vxl_plan *plan, const struct vxl_stage *stage)
+{
+    struct span x = {0, VXL_MAX_DIMENSION}, y = x;
+    bool undefined = stage->node->border.mode == VX_BORDER_UNDEFINED;
+    for (int port = 0; port < VXL_PORTS; port++) {
+        vx_image image = vxl_input(stage, port);
+        if (!image || image->base.type != VX_TYPE_IMAGE)
+            continue;
+        if (image != image->root && vxl_plan_value(plan, &image->base)->written_whole)
+            set_valid(image, columns_of(image->root, image->x), rows_of(image->root, image->y));
+        if (stage->access == VXL_ACCESS_RESAMPLE)
+            continue;
+        x = intersect(x, shrink(columns_of(image, 0), image->width, stage->radius_x, undefined));
+        y = intersect(y, shrink(rows_of(image, 0), image->height, stage->radius_y, undefined));
+    }
+    for (int port = 0; port < VXL_PORTS && !stage->updates; port++)
+        if (stage->out[port] && stage->out[port]->type == VX_TYPE_IMAGE)
+            set_valid(vxl_output(stage, port), x, y);
+}
