@@ -44,7 +44,7 @@ vxlite_glob(sources runtime/*.c nodes/*.c targets/cpu/*.c targets/gpu/*.c)
 vxlite_glob(per_isa nodes/*.body.c nodes/*.cpu.c)
 vxlite_glob(embedded nodes/*.body.c nodes/*.gpu.h nodes/*.shared.h targets/gpu/kernel/*.h)
 list(REMOVE_ITEM sources ${per_isa} "")
-list(APPEND embedded nodes/body.h targets/cpu/lanes_scalar.h)
+list(APPEND embedded targets/body.h targets/portable.h targets/lanes_scalar.h)
 
 add_custom_command(
   OUTPUT embedded.c
@@ -68,7 +68,8 @@ if(VXLITE_VECTOR_DEFINE)
   add_library(vxlite_vector OBJECT ${per_isa})
   target_include_directories(vxlite_vector PRIVATE .)
   target_compile_definitions(vxlite_vector PRIVATE ${VXLITE_VECTOR_DEFINE})
-  target_compile_options(vxlite_vector PRIVATE ${VXLITE_VECTOR_FLAGS})
+  # Lanes past the end of a short row hold anything, and may overflow.
+  target_compile_options(vxlite_vector PRIVATE ${VXLITE_VECTOR_FLAGS} -fwrapv)
   list(APPEND objects $<TARGET_OBJECTS:vxlite_vector>)
 endif()
 include(cmake/gpu.cmake)

@@ -1,0 +1,167 @@
+/* Runs a fused group. Each piece of the image, a band of a strip, goes through all the passes row
+ * by row, on one thread. */
+#include "runtime/pool.h"
+#include "targets/cpu/group.h"
+#include "targets/port.h"
+
+struct piece {
+    const struct group *group;
+    uint8_t *scratch;
+    int x0, x1, y0, y1;
+};
+
+void vxl_flush_emitter(struct vxl_emitter *emitter)
+{
+    size_t start = atomic_fetch_add(emitter->list_count, emitter->count);
+    memcpy(emitter->list + start, emitter->items, emitter->count * sizeof(emitter->items[0]));
+    emitter->count = 0;
+}
+
+static inline uint8_t *pixel_at(const struct piece *piece, const struct lines *lines, int x, int y)
+{
+    ptrdiff_t size = pixel_size(lines->type);
+    if (lines->image)
+        return vxl_view_row(lines->view, y) + x * size;
+    size_t slot = lines->depth == 1 ? 0 : (unsigned)y % (unsigned)lines->depth;
+    return piece->scratch + lines->offset + slot * lines->pitch + (x - piece->x0) * size;
+}
+
+static inline const uint8_t *input_at(const struct piece *piece, const struct input *input, int x,
+                                      int y)
+{
+    if ((unsigned)y >= (unsigned)piece->group->height)
+        y = edge_index(y, piece->group->height, input->edge);
+    return y < 0 ? pixel_at(piece, input->constant_row, x, 0) : pixel_at(piece, input->lines, x, y);
+}
+
+/* Fills the border columns from `from` on, in a ring row whose pixel x is at span. */
+static void fill_border(const struct lines *ring, uint8_t *span, int x, int from, int width)
+{
+    ptrdiff_t size = pixel_size(ring->type);
+    for (int column = from; column < from + ring->pad; column++) {
+        int inside = edge_index(column, width, ring->edge);
+        store_pixel(span + (column - x) * size, ring->type,
+                    inside < 0 ? ring->constant
+                               : load_pixel(span + (inside - x) * size, ring->type));
+    }
+}
+
+static void start_pass(const struct piece *piece, struct pass *pass, struct pass_state *state)
+{
+    const struct group *group = piece->group;
+    int x0 = VXL_MAX(piece->x0 - pass->halo, -pass->overhang);
+    int x1 = VXL_MIN(piece->x1 + pass->halo, group->width + pass->overhang);
+    *state = (struct pass_state){
+        .row = {.x = x0, .count = x1 - x0, .stage = pass->stage, .sources = pass->sources},
+        .table = (const uint8_t **)(piece->scratch + pass->table) + pass->radius_y * VXL_PORTS,
+        .first_row = VXL_MAX(piece->y0 - pass->lead, 0),
+        .end_row = VXL_MIN(piece->y1 + pass->lead, group->height),
+    };
+    for (int port = 0; port < VXL_PORTS; port++) {
+        const struct input *input = &pass->in[port];
+        const struct lines *constants = input->constant_row;
+        if (constants &&
+            (state->first_row < pass->radius_y || state->end_row + pass->radius_y > group->height))
+            for (int x = piece->x0 - constants->reach; x < piece->x1 + constants->reach; x++)
+                store_pixel(pixel_at(piece, constants, x, 0), constants->type, input->constant);
+        /* As if the row before the first had just run. */
+        for (int dy = 1 - pass->radius_y; dy <= pass->radius_y && input->lines; dy++)
+            state->table[dy * VXL_PORTS + port] =
+                input_at(piece, input, x0, state->first_row - 1 + dy);
+    }
+    if (pass->emitter) {
+        struct vxl_emitter *emitter = (struct vxl_emitter *)(piece->scratch + pass->emitter);
+        vx_array list = (vx_array)pass->stage->out[0];
+        emitter->list = (vx_coordinates3d_t *)vxl_view_row(list->buffer.at[VXL_HOST], 0);
+        emitter->list_count = &pass->emitted;
+        emitter->count = 0;
+        state->row.emitter = emitter;
+    }
+}
+
+static void run_row(const struct piece *piece, const struct pass *pass, struct pass_state *state,
+                    int y)
+{
+    struct vxl_row *row = &state->row;
+    const uint8_t **table = state->table;
+    int radius = pass->radius_y, width = piece->group->width;
+    for (int port = 0; port < VXL_PORTS; port++) {
+        if (pass->in[port].lines) {
+            for (int dy = -radius; dy < radius; dy++)
+                table[dy * VXL_PORTS + port] = table[(dy + 1) * VXL_PORTS + port];
+            table[radius * VXL_PORTS + port] = input_at(piece, &pass->in[port], row->x, y + radius);
+        }
+        if (pass->out[port])
+            row->out[port] = pixel_at(piece, pass->out[port], row->x, y);
+    }
+    row->y = y;
+    if (pass->function)
+        pass->function(row, table);
+    else
+        memcpy(row->out[0], table[0], (size_t)row->count * pixel_size(pass->out[0]->type));
+    for (int port = 0; port < VXL_PORTS; port++) {
+        const struct lines *ring = pass->out[port];
+        if (!ring || !ring->pad)
+            continue;
+        if (row->x == 0)
+            fill_border(ring, row->out[port], row->x, -ring->pad, width);
+        if (row->x + row->count == width)
+            fill_border(ring, row->out[port], row->x, width, width);
+    }
+}
+
+static void run_piece(const void *job, unsigned task, unsigned worker)
+{
+    const struct group *group = job;
+    int strip = (int)(task / group->bands), band = (int)(task % group->bands);
+    const struct piece piece = {
+        .group = group,
+        .scratch = vxl_view_row(group->step->scratch, 0) + worker * group->thread_bytes,
+        .x0 = strip * group->strip_width,
+        .x1 = strip + 1 == group->strips ? group->width : (strip + 1) * group->strip_width,
+        .y0 = (int)((int64_t)group->height * band / group->bands),
+        .y1 = (int)((int64_t)group->height * (band + 1) / group->bands),
+    };
+    struct pass_state *states = (struct pass_state *)piece.scratch;
+    int first = piece.y0;
+    for (unsigned i = 0; i < group->pass_count; i++) {
+        start_pass(&piece, &group->passes[i], &states[i]);
+        first = VXL_MIN(first, states[i].first_row - group->passes[i].lead);
+    }
+    for (int tick = first; tick < piece.y1; tick++) {
+        for (unsigned i = 0; i < group->pass_count; i++) {
+            int y = tick + group->passes[i].lead;
+            if (y >= states[i].first_row && y < states[i].end_row)
+                run_row(&piece, &group->passes[i], &states[i], y);
+        }
+    }
+    for (unsigned i = 0; i < group->pass_count; i++)
+        if (states[i].row.emitter)
+            vxl_flush_emitter(states[i].row.emitter);
+}
+
+static void bind_sources(struct pass *pass)
+{
+    for (int port = 0; port < VXL_PORTS && pass->stage->in[port]; port++) {
+        struct vxl_view view = vxl_image_view(vxl_input(pass->stage, port), VXL_HOST);
+        pass->sources[port] = vxl_port_image(pass->stage, port);
+        pass->sources[port].pixels = vxl_view_row(view, 0);
+        pass->sources[port].pitch = view.pitch;
+    }
+}
+
+void vxl_group_run(struct group *group)
+{
+    struct pass *end = group->passes + group->pass_count;
+    for (struct lines *lines = group->lines; lines < group->lines + group->line_count; lines++)
+        if (lines->image)
+            lines->view = vxl_image_view(lines->image, VXL_HOST);
+    for (struct pass *pass = group->passes; pass < end; pass++)
+        if (pass->stage && pass->stage->access == VXL_ACCESS_RESAMPLE)
+            bind_sources(pass);
+    vxl_pool_run(group->step->pool, group->step->threads, (unsigned)(group->strips * group->bands),
+                 run_piece, group);
+    for (struct pass *pass = group->passes; pass < end; pass++)
+        if (pass->emitter)
+            vxl_array_set_count((vx_array)pass->stage->out[0], atomic_exchange(&pass->emitted, 0));
+}

@@ -1,0 +1,67 @@
+/* A fused group on the CPU: passes that each make one row at a time, joined by line buffers. */
+#ifndef VXL_CPU_GROUP_H
+#define VXL_CPU_GROUP_H
+
+#include "targets/cpu/row.h"
+
+/* Where a pass finds or puts rows: an image in memory, or a ring of a strip's latest few rows. */
+struct lines {
+    vx_image image; /* NULL for a ring */
+    int type;
+    struct vxl_view view; /* the image's, in this run */
+
+    int depth;
+    int lead;         /* its writer's */
+    int reach;        /* columns that are written on either side of the strip */
+    int pad;          /* columns of border that are filled in beyond the image */
+    int edge;         /* the rule for those */
+    int32_t constant; /* and its constant */
+    size_t offset;    /* in a thread's scratch: the strip's first column, in the first row */
+    size_t pitch;
+};
+
+struct input {
+    struct lines *lines;
+    int edge;
+    int32_t constant;
+    struct lines *constant_row; /* stands for the rows beyond the image under a constant border */
+};
+
+struct pass {
+    vxl_row_f *function; /* NULL for a copy */
+    const struct vxl_stage *stage;
+    struct input in[VXL_PORTS];
+    struct lines *out[VXL_PORTS];
+    int radius_y;
+    /* It covers this many columns and rows around the piece, and so runs lead rows ahead of it. */
+    int halo, lead;
+    int overhang; /* columns that it also covers beyond the image */
+    struct image sources[VXL_PORTS];
+    size_t table;   /* in a thread's scratch: its input rows */
+    size_t emitter; /* likewise, for a reduction; else 0 */
+    atomic_size_t emitted;
+};
+
+struct group {
+    const struct vxl_step *step;
+    int width, height;
+    int strip_width, strips, bands;
+    struct pass *passes;
+    unsigned pass_count;
+    struct lines *lines;
+    unsigned line_count;
+    size_t thread_bytes; /* of scratch, which starts with a pass_state for each pass */
+};
+
+/* One thread's progress through a pass. */
+struct pass_state {
+    struct vxl_row row;
+    const uint8_t **table; /* the entries for the row itself */
+    int first_row, end_row;
+};
+
+vx_status vxl_group_prepare(struct vxl_step *step);
+void vxl_group_run(struct group *group);
+void vxl_group_free(struct group *group);
+
+#endif

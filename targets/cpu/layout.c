@@ -1,0 +1,232 @@
+/* Turns a step's stages into passes and line buffers, and its image into pieces. */
+#include <stdlib.h>
+
+#include "targets/cpu/group.h"
+#include "targets/port.h"
+
+enum {
+    LINE = 64,
+    /* Strips are narrowed until a thread's rings take no more than this. */
+    RING_BUDGET = 96 * 1024,
+    MIN_STRIP = 256,
+    /* Passes times pixels that make it worth waking one more thread. */
+    WORK_PER_THREAD = 48 * 1024,
+    BANDS_PER_THREAD = 4,
+    /* A stage becomes at most: a copy for each port, and two passes of its own. */
+    PASSES_PER_STAGE = 2 * VXL_PORTS + 2,
+    LINES_PER_STAGE = 6 * VXL_PORTS,
+};
+
+static struct lines *add_image(struct group *group, vx_image image)
+{
+    struct lines *lines = &group->lines[group->line_count++];
+    *lines = (struct lines){.image = image, .type = vxl_pixel_type(image->format)};
+    return lines;
+}
+
+static struct lines *add_ring(struct group *group, int type, int lead, int reach)
+{
+    struct lines *ring = &group->lines[group->line_count++];
+    *ring = (struct lines){.type = type, .depth = 1, .lead = lead, .reach = reach};
+    return ring;
+}
+
+static void connect(struct pass *pass, int port, struct lines *lines)
+{
+    pass->in[port].lines = lines;
+    lines->depth = VXL_MAX(lines->depth, lines->lead - pass->lead + pass->radius_y + 1);
+}
+
+static struct pass *add_pass(struct group *group, const struct vxl_stage *stage, int halo, int lead)
+{
+    struct pass *pass = &group->passes[group->pass_count++];
+    pass->stage = stage;
+    pass->halo = halo;
+    pass->lead = lead;
+    return pass;
+}
+
+static void add_copy(struct group *group, struct lines *from, struct lines *to, int halo, int lead)
+{
+    struct pass *pass = add_pass(group, NULL, halo, lead);
+    connect(pass, 0, from);
+    pass->out[0] = to;
+}
+
+/* Row functions overrun a short span, which only rings allow. */
+static bool is_narrow(const struct group *group)
+{
+    return group->width < VXL_MAX_LANES;
+}
+
+static struct lines *produced_lines(const struct group *group, const struct vxl_stage *stage,
+                                    int port)
+{
+    const struct pass *pass = &group->passes[group->pass_count - 1];
+    while (pass->stage != stage->producers[port].stage)
+        pass--;
+    return pass->out[stage->producers[port].port];
+}
+
+/* An input as lines with the stage's border at their ends. An image has no room for one, and a ring
+ * has room for one kind, so these may need a copy. */
+static struct lines *bordered_input(struct group *group, const struct vxl_stage *stage, int port)
+{
+    const struct image border = vxl_port_image(stage, port);
+    struct lines *lines = stage->producers[port].stage ? produced_lines(group, stage, port)
+                                                       : add_image(group, vxl_input(stage, port));
+    int radius = stage->radius_x;
+    bool other_border =
+        lines->pad && (lines->edge != border.edge || lines->constant != border.fill);
+    if (lines->image ? radius || is_narrow(group) : radius && other_border) {
+        int halo = stage->halo_x + radius, lead = stage->halo_y + stage->radius_y;
+        struct lines *ring = add_ring(group, lines->type, lead, halo);
+        add_copy(group, lines, ring, halo, lead);
+        lines = ring;
+    }
+    if (radius) {
+        lines->pad = VXL_MAX(lines->pad, radius);
+        lines->edge = border.edge;
+        lines->constant = border.fill;
+    }
+    return lines;
+}
+
+static struct pass *add_reading_pass(struct group *group, const struct vxl_stage *stage)
+{
+    struct lines *inputs[VXL_PORTS] = {0};
+    for (int port = 0; port < VXL_PORTS && stage->access != VXL_ACCESS_RESAMPLE; port++)
+        if (stage->in[port])
+            inputs[port] = bordered_input(group, stage, port);
+    struct pass *pass = add_pass(group, stage, stage->halo_x, stage->halo_y);
+    pass->radius_y = stage->radius_y;
+    for (int port = 0; port < VXL_PORTS; port++) {
+        if (!inputs[port])
+            continue;
+        const struct image border = vxl_port_image(stage, port);
+        connect(pass, port, inputs[port]);
+        pass->in[port].edge = border.edge;
+        pass->in[port].constant = border.fill;
+        if (border.edge == EDGE_CONSTANT && stage->radius_y)
+            pass->in[port].constant_row =
+                add_ring(group, border.type, 0, stage->halo_x + stage->radius_x);
+    }
+    return pass;
+}
+
+static void add_stage(struct group *group, const struct vxl_stage *stage)
+{
+    enum vxl_isa isa = group->step->isa;
+    struct pass *pass = add_reading_pass(group, stage);
+    if (stage->columns) {
+        struct pass *columns = pass;
+        columns->function = stage->columns->row[isa];
+        columns->halo += stage->radius_x;
+        columns->overhang = stage->radius_x;
+        pass = add_pass(group, stage, stage->halo_x, stage->halo_y);
+        for (int port = 0; port < VXL_PORTS && stage->column_formats[port]; port++) {
+            columns->out[port] = add_ring(group, vxl_pixel_type(stage->column_formats[port]),
+                                          columns->lead, columns->halo);
+            connect(pass, port, columns->out[port]);
+        }
+    }
+    pass->function = stage->body->row[isa];
+
+    /* A halo belongs to other pieces, so only a pass without one may write straight to memory. */
+    bool direct = !stage->halo_x && !stage->halo_y && !is_narrow(group);
+    for (int port = 0; port < VXL_PORTS && stage->access != VXL_ACCESS_REDUCTION; port++) {
+        if (!stage->out[port])
+            continue;
+        vx_image image = vxl_output(stage, port);
+        struct lines *memory = stage->stored[port] ? add_image(group, image) : NULL;
+        pass->out[port] = memory && direct ? memory
+                                           : add_ring(group, vxl_pixel_type(image->format),
+                                                      pass->lead, pass->halo);
+        if (memory && !direct)
+            add_copy(group, pass->out[port], memory, 0, 0);
+    }
+}
+
+static void cut_into_pieces(struct group *group, struct vxl_step *step)
+{
+    size_t column_bytes = 1;
+    int lead = 0, halo = 0;
+    for (unsigned i = 0; i < group->line_count; i++)
+        if (!group->lines[i].image)
+            column_bytes += (size_t)group->lines[i].depth * pixel_size(group->lines[i].type);
+    for (unsigned i = 0; i < group->pass_count; i++) {
+        lead = VXL_MAX(lead, group->passes[i].lead);
+        halo = VXL_MAX(halo, group->passes[i].halo);
+    }
+    int widest = VXL_MAX((int)(RING_BUDGET / column_bytes), VXL_MAX(MIN_STRIP, 16 * halo));
+    int strips = (group->width + widest - 1) / widest;
+    group->strip_width = (int)vxl_round_up((group->width + strips - 1) / strips, LINE);
+    /* The last strip takes a remainder that is too short to stand alone. */
+    group->strips = VXL_MAX(1, (group->width - VXL_MAX_LANES) / group->strip_width + 1);
+
+    size_t work = (size_t)group->width * group->height * group->pass_count;
+    step->threads = (unsigned)VXL_MAX(1, VXL_MIN(step->threads, work / WORK_PER_THREAD));
+    /* Each band computes its halo again, so more bands than threads must be tall. */
+    int threads = (int)step->threads;
+    int rounds = VXL_MIN(BANDS_PER_THREAD, group->height / (threads * (16 + 32 * lead)));
+    group->bands = threads == 1 ? 1 : VXL_MIN(group->height, threads * VXL_MAX(1, rounds));
+}
+
+static size_t take(size_t *used, size_t size)
+{
+    size_t offset = *used;
+    *used += vxl_round_up(size, LINE);
+    return offset;
+}
+
+static void lay_out_scratch(struct group *group)
+{
+    size_t used = 0;
+    take(&used, group->pass_count * sizeof(struct pass_state));
+    for (struct pass *pass = group->passes; pass < group->passes + group->pass_count; pass++) {
+        pass->table = take(&used, (2 * (size_t)pass->radius_y + 1) * VXL_PORTS * sizeof(void *));
+        if (pass->stage && pass->stage->access == VXL_ACCESS_REDUCTION)
+            pass->emitter = take(&used, sizeof(struct vxl_emitter));
+    }
+    for (struct lines *ring = group->lines; ring < group->lines + group->line_count; ring++) {
+        if (ring->image)
+            continue;
+        size_t pixel = pixel_size(ring->type), beyond = (size_t)ring->reach + ring->pad;
+        size_t margin = vxl_round_up(beyond * pixel, LINE);
+        ring->pitch =
+            margin + vxl_round_up((group->strip_width + VXL_MAX_LANES + beyond) * pixel, LINE);
+        ring->offset = take(&used, ring->pitch * ring->depth) + margin;
+    }
+    /* Far enough apart that one thread's prefetching does not take another's lines. */
+    group->thread_bytes = vxl_round_up(used, 4096);
+}
+
+vx_status vxl_group_prepare(struct vxl_step *step)
+{
+    struct group *group = calloc(1, sizeof(*group));
+    step->state = group;
+    if (group) {
+        group->passes = calloc(step->count, PASSES_PER_STAGE * sizeof(struct pass));
+        group->lines = calloc(step->count, LINES_PER_STAGE * sizeof(struct lines));
+    }
+    if (!group || !group->passes || !group->lines)
+        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for %u stages", step->count);
+    group->step = step;
+    group->width = (int)step->stages->width;
+    group->height = (int)step->stages->height;
+    for (unsigned s = 0; s < step->count; s++)
+        add_stage(group, &step->stages[s]);
+    cut_into_pieces(group, step);
+    lay_out_scratch(group);
+    step->scratch_size = group->thread_bytes * step->threads;
+    return VX_SUCCESS;
+}
+
+void vxl_group_free(struct group *group)
+{
+    if (group) {
+        free(group->passes);
+        free(group->lines);
+    }
+    free(group);
+}

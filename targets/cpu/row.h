@@ -1,0 +1,36 @@
+/* What the executor gives a row function. */
+#ifndef VXL_CPU_ROW_H
+#define VXL_CPU_ROW_H
+
+#include <stdatomic.h>
+
+#include "runtime/stage.h"
+#include "targets/portable.h"
+
+/* A row function may treat a span that is shorter than this as if it were this long. */
+enum {
+    VXL_MAX_LANES = 32
+};
+
+/* One thread's items on their way to a reduction's output. */
+struct vxl_emitter {
+    vx_coordinates3d_t *list;
+    atomic_size_t *list_count;
+    unsigned count;
+    vx_coordinates3d_t items[256];
+};
+
+void vxl_flush_emitter(struct vxl_emitter *emitter);
+
+/* The function computes count pixels from (x, y). Its `lines[dy * VXL_PORTS + port]` is the input's
+ * pixel (x, y + dy), with the border applied as far as the stage's radius. It may compute a pixel
+ * twice, since no output is an input. */
+struct vxl_row {
+    int x, y, count;
+    uint8_t *out[VXL_PORTS]; /* the pixel (x, y), or NULL if nothing wants it */
+    const struct vxl_stage *stage;
+    const struct image *sources; /* a resampling stage's inputs, in place of lines */
+    struct vxl_emitter *emitter;
+};
+
+#endif

@@ -1,0 +1,206 @@
+/* How a fused kernel moves pixels. A work group covers a tile, and each thread a patch of it, whose
+ * values stay in registers from stage to stage. A window stage gets the pixels around its patch
+ * from memory or, if an earlier stage made them, from the other threads through shared memory. Each
+ * such exchange spoils a frame around the tile, so tiles overlap by that halo.
+ *
+ * The composer defines THREADS_X, THREADS_Y, PATCH_X (4), PATCH_Y, HALO_X and HALO_Y. Radii and
+ * types are constants at each call, so that the loops unroll and the arrays become registers. */
+#ifndef VXL_GPU_TILE_H
+#define VXL_GPU_TILE_H
+
+#include "targets/portable.h"
+
+#define MAX_RADIUS 3
+#define TILE_X (THREADS_X * PATCH_X)
+#define TILE_Y (THREADS_Y * PATCH_Y)
+/* Threads at the tile's edge read past it, for results that nothing uses. */
+#define TILE_MARGIN (MAX_RADIUS * TILE_X + 1)
+#define TILE_WORDS (TILE_X * TILE_Y + 2 * TILE_MARGIN)
+#define WINDOW(rx, ry) ((PATCH_X + 2 * (rx)) * (PATCH_Y + 2 * (ry)))
+
+INLINE int tile_x(void)
+{
+    return group_x() * (TILE_X - 2 * HALO_X) - HALO_X;
+}
+INLINE int tile_y(void)
+{
+    return group_y() * (TILE_Y - 2 * HALO_Y) - HALO_Y;
+}
+INLINE int patch_x(void)
+{
+    return tile_x() + thread_x() * PATCH_X;
+}
+INLINE int patch_y(void)
+{
+    return tile_y() + thread_y() * PATCH_Y;
+}
+
+/* Whether that row or column of the thread's patch is in the image, and this group's to write. */
+INLINE int owns_column(int column, int width)
+{
+    return (HALO_X == 0 || (uint32_t)(thread_x() * PATCH_X - HALO_X) < TILE_X - 2 * HALO_X) &&
+           patch_x() + column < width;
+}
+
+INLINE int owns_row(int row, int height)
+{
+    return (HALO_Y == 0 || (uint32_t)(thread_y() * PATCH_Y + row - HALO_Y) < TILE_Y - 2 * HALO_Y) &&
+           patch_y() + row < height;
+}
+
+INLINE int window_is_inside(const struct image *image, int rx, int ry)
+{
+    return patch_x() >= rx && patch_x() + PATCH_X + rx <= image->width && patch_y() >= ry &&
+           patch_y() + PATCH_Y + ry <= image->height;
+}
+
+/* Whether every patch's rows can be moved as whole words. */
+INLINE int is_aligned(GLOBAL const uint8_t *pixels, int64_t pitch, int type)
+{
+    int alignment = type == PIXEL_RGB ? 4 : 4 * pixel_size(type);
+    return (((int)(uint64_t)pixels | (int)pitch) & (alignment - 1)) == 0;
+}
+
+INLINE void load_four(int *values, GLOBAL const uint8_t *pixels, int type)
+{
+    if (type == PIXEL_U8) {
+        uint32_t word = *(GLOBAL const uint32_t *)pixels;
+        UNROLL
+        for (int i = 0; i < 4; i++)
+            values[i] = word >> 8 * i & 0xff;
+    } else if (type == PIXEL_U16 || type == PIXEL_S16) {
+        int2 words = *(GLOBAL const int2 *)pixels;
+        UNROLL
+        for (int i = 0; i < 4; i++) {
+            int sample = (i < 2 ? words.x : words.y) >> 16 * (i % 2);
+            values[i] = type == PIXEL_S16 ? (int)(int16_t)sample : (int)(uint16_t)sample;
+        }
+    } else if (type == PIXEL_RGB) {
+        GLOBAL const uint32_t *words = (GLOBAL const uint32_t *)pixels;
+        values[0] = words[0];
+        values[1] = words[0] >> 24 | words[1] << 8;
+        values[2] = words[1] >> 16 | words[2] << 16;
+        values[3] = words[2] >> 8;
+    } else {
+        int4 words = *(GLOBAL const int4 *)pixels;
+        values[0] = words.x;
+        values[1] = words.y;
+        values[2] = words.z;
+        values[3] = words.w;
+    }
+}
+
+INLINE void store_four(GLOBAL uint8_t *pixels, int type, const int *values)
+{
+    uint32_t a = values[0], b = values[1], c = values[2], d = values[3];
+    if (type == PIXEL_U8) {
+        *(GLOBAL uint32_t *)pixels = a + (b << 8) + (c << 16) + (d << 24);
+    } else if (type == PIXEL_U16 || type == PIXEL_S16) {
+        *(GLOBAL int2 *)pixels = make_int2((a & 0xffff) | b << 16, (c & 0xffff) | d << 16);
+    } else if (type == PIXEL_RGB) {
+        GLOBAL uint32_t *words = (GLOBAL uint32_t *)pixels;
+        words[0] = (a & 0xffffff) | b << 24;
+        words[1] = (b >> 8 & 0xffff) | c << 16;
+        words[2] = (c >> 16 & 0xff) | d << 8;
+    } else {
+        *(GLOBAL int4 *)pixels = make_int4(a, b, c, d);
+    }
+}
+
+/* The patch and the pixels around it, from memory. */
+INLINE void read_window(int *window, const struct image *image, int rx, int ry)
+{
+    int columns = PATCH_X + 2 * rx, size = pixel_size(image->type);
+    if (window_is_inside(image, rx, ry) && is_aligned(image->pixels, image->pitch, image->type)) {
+        GLOBAL const uint8_t *pixels =
+            image->pixels + (patch_y() - ry) * image->pitch + patch_x() * size;
+        UNROLL
+        for (int row = 0; row < PATCH_Y + 2 * ry; row++, pixels += image->pitch) {
+            int *values = window + row * columns + rx;
+            load_four(values, pixels, image->type);
+            UNROLL
+            for (int dx = 1; dx <= rx; dx++) {
+                values[-dx] = load_pixel(pixels - dx * size, image->type);
+                values[3 + dx] = load_pixel(pixels + (3 + dx) * size, image->type);
+            }
+        }
+        return;
+    }
+    UNROLL
+    for (int row = 0; row < PATCH_Y + 2 * ry; row++) {
+        UNROLL
+        for (int column = 0; column < columns; column++)
+            window[row * columns + column] =
+                fetch_pixel(image, patch_x() + column - rx, patch_y() + row - ry);
+    }
+}
+
+/* A tile's row holds the first pixel of every patch, then the second, and so on, so that
+ * neighbouring threads use neighbouring banks. column may be negative. */
+INLINE int tile_index(int column, int row)
+{
+    return row * TILE_X + (column & (PATCH_X - 1)) * THREADS_X + (column >> 2);
+}
+
+/* Where the pixel that stands for index i is in a tile that starts at origin, or -1. */
+INLINE int index_in_tile(int i, int size, int edge, int origin, int extent)
+{
+    i = edge_index(i, size, edge);
+    return edge == EDGE_CONSTANT && i < 0 ? -1 : edge_index(i - origin, extent, EDGE_REPLICATE);
+}
+
+/* The same as read_window, for an image that exists only as the threads' patches. Every thread of
+ * the group must call it. */
+INLINE void share_window(int *window, const struct image *image, int rx, int ry, const int *patch,
+                         LOCAL int *memory)
+{
+    int columns = PATCH_X + 2 * rx;
+    LOCAL int *tile = memory + TILE_MARGIN;
+    LOCAL int *mine = tile + thread_y() * PATCH_Y * TILE_X + thread_x();
+    sync_threads();
+    UNROLL
+    for (int i = 0; i < PATCH_X * PATCH_Y; i++)
+        mine[tile_index(i % PATCH_X, i / PATCH_X)] = patch[i];
+    sync_threads();
+    if (window_is_inside(image, rx, ry)) {
+        UNROLL
+        for (int i = 0; i < WINDOW(rx, ry); i++) {
+            int column = i % columns - rx, row = i / columns - ry;
+            int in_patch = column >= 0 && column < PATCH_X && row >= 0 && row < PATCH_Y;
+            window[i] = in_patch ? patch[row * PATCH_X + column] : mine[tile_index(column, row)];
+        }
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < WINDOW(rx, ry); i++) {
+        int column = index_in_tile(patch_x() + i % columns - rx, image->width, image->edge,
+                                   tile_x(), TILE_X);
+        int row = index_in_tile(patch_y() + i / columns - ry, image->height, image->edge, tile_y(),
+                                TILE_Y);
+        int outside = image->edge == EDGE_CONSTANT && (column | row) < 0;
+        window[i] = outside ? image->fill : tile[tile_index(column, row)];
+    }
+}
+
+INLINE void write_patch(const int *patch, GLOBAL uint8_t *pixels, int64_t pitch, int type,
+                        int width, int height)
+{
+    if (!owns_column(0, width))
+        return;
+    int size = pixel_size(type);
+    int whole = patch_x() + PATCH_X <= width && is_aligned(pixels, pitch, type);
+    pixels += patch_y() * pitch + patch_x() * size;
+    if (whole) {
+        UNROLL
+        for (int row = 0; row < PATCH_Y; row++)
+            if (owns_row(row, height))
+                store_four(pixels + row * pitch, type, patch + row * PATCH_X);
+        return;
+    }
+    UNROLL
+    for (int i = 0; i < PATCH_X * PATCH_Y; i++)
+        if (owns_row(i / PATCH_X, height) && patch_x() + i % PATCH_X < width)
+            store_pixel(pixels + i / PATCH_X * pitch + i % PATCH_X * size, type, patch[i]);
+}
+
+#endif
