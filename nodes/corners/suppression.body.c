@@ -1,0 +1,78 @@
+#include "targets/body.h"
+
+/* Defines suppress_<lane>, once for 16-bit lanes and once for floats. Port 1 is the mask. A wide
+ * window is walked outward from the centre row, and left once every lane has lost. */
+#define DEFINE_SUPPRESS(lane, bits)                                                                \
+    INLINE vi##bits beats_row_##lane(const struct site *p, int type, int radius, int masked,       \
+                                     int dy)                                                       \
+    {                                                                                              \
+        v##lane centre = in_##lane(p, 0, type, 0, 0);                                              \
+        vi##bits beats = splat_i##bits(0) == 0;                                                    \
+        UNROLL                                                                                     \
+        for (int dx = -radius; dx <= radius; dx++) {                                               \
+            v##lane other = in_##lane(p, 0, type, dx, dy);                                         \
+            vi##bits wins = dy < 0 || (dy == 0 && dx < 0) ? centre >= other : centre > other;      \
+            if (masked)                                                                            \
+                wins |= in_i##bits(p, 1, PIXEL_U8, dx, dy) != 0;                                   \
+            if (dx != 0 || dy != 0)                                                                \
+                beats &= wins;                                                                     \
+        }                                                                                          \
+        return beats;                                                                              \
+    }                                                                                              \
+                                                                                                   \
+    INLINE v##lane suppress_##lane(const struct site *p, int type, int radius, int masked,         \
+                                   v##lane suppressed)                                             \
+    {                                                                                              \
+        vi##bits keep = beats_row_##lane(p, type, radius, masked, 0);                              \
+        if (radius <= 3) {                                                                         \
+            UNROLL                                                                                 \
+            for (int dy = 1; dy <= radius; dy++) {                                                 \
+                keep &= beats_row_##lane(p, type, radius, masked, -dy) &                           \
+                        beats_row_##lane(p, type, radius, masked, dy);                             \
+            }                                                                                      \
+        }                                                                                          \
+        for (int dy = 1; radius > 3 && dy <= radius && any_i##bits(keep); dy++)                    \
+            keep &= beats_row_##lane(p, type, radius, masked, -dy) &                               \
+                    beats_row_##lane(p, type, radius, masked, dy);                                 \
+        if (masked)                                                                                \
+            keep |= in_i##bits(p, 1, PIXEL_U8, 0, 0) != 0;                                         \
+        return select_##lane(keep, in_##lane(p, 0, type, 0, 0), suppressed);                       \
+    }
+
+DEFINE_SUPPRESS(i16, 16)
+DEFINE_SUPPRESS(f32, 32)
+
+INLINE void suppress(const struct site *p, int type, int radius, int masked)
+{
+    if (type == PIXEL_F32)
+        out_f32(p, 0, suppress_f32(p, type, radius, masked, splat_f32(0.0f)));
+    else
+        out_i16(p, 0, type,
+                suppress_i16(p, type, radius, masked, splat_i16(type == PIXEL_S16 ? -32768 : 0)));
+}
+
+/* The usual case, and then any other: constant 0 says whether there is a mask. */
+BODY(suppress3_u8, 16)
+{
+    suppress(p, PIXEL_U8, 1, 0);
+}
+BODY(suppress3_s16, 16)
+{
+    suppress(p, PIXEL_S16, 1, 0);
+}
+BODY(suppress3_f32, 32)
+{
+    suppress(p, PIXEL_F32, 1, 0);
+}
+BODY(suppress_any_u8, 16)
+{
+    suppress(p, PIXEL_U8, stage_radius(p), stage_constant(p, 0));
+}
+BODY(suppress_any_s16, 16)
+{
+    suppress(p, PIXEL_S16, stage_radius(p), stage_constant(p, 0));
+}
+BODY(suppress_any_f32, 32)
+{
+    suppress(p, PIXEL_F32, stage_radius(p), stage_constant(p, 0));
+}

@@ -1,0 +1,82 @@
+#include "targets/body.h"
+
+/* size   smoothing            derivative
+ *   3    1 2 1                -1 0 1
+ *   5    1 4 6 4 1            -1 -2 0 2 1
+ *   7    1 6 15 20 15 6 1     -1 -4 -5 0 5 4 1
+ *
+ * The column pass gives each column's smoothed value (at most 64 * 255) and its derivative. The row
+ * pass applies the other filter to each. Both are written over taps t(-radius) to t(radius). */
+#define SMOOTH(t, radius)                                                                          \
+    ((radius) == 1   ? (t(-1) + t(1)) + 2 * t(0)                                                   \
+     : (radius) == 2 ? (t(-2) + t(2)) + 4 * (t(-1) + t(1)) + 6 * t(0)                              \
+                     : (t(-3) + t(3)) + 6 * (t(-2) + t(2)) + 15 * (t(-1) + t(1)) + 20 * t(0))
+
+#define DIFFERENTIATE(t, radius)                                                                   \
+    ((radius) == 1   ? t(1) - t(-1)                                                                \
+     : (radius) == 2 ? (t(2) - t(-2)) + 2 * (t(1) - t(-1))                                         \
+                     : (t(3) - t(-3)) + 4 * (t(2) - t(-2)) + 5 * (t(1) - t(-1)))
+
+enum {
+    SMOOTHED,
+    DERIVATIVE
+};
+enum {
+    GRAD_X,
+    GRAD_Y
+};
+
+INLINE void sobel_columns(const struct site *p, int radius)
+{
+#define PIXEL(i) in_i16(p, 0, PIXEL_U8, 0, i)
+    vi16 smoothed = SMOOTH(PIXEL, radius), derivative = DIFFERENTIATE(PIXEL, radius);
+#undef PIXEL
+    out_i16(p, SMOOTHED, PIXEL_S16, smoothed);
+    out_i16(p, DERIVATIVE, PIXEL_S16, derivative);
+}
+
+INLINE void sobel_rows(const struct site *p, int radius)
+{
+#define ACROSS(i) in_i16(p, SMOOTHED, PIXEL_S16, i, 0)
+#define DOWN(i) in_i16(p, DERIVATIVE, PIXEL_S16, i, 0)
+    if (wanted(p, GRAD_X))
+        out_i16(p, GRAD_X, PIXEL_S16, DIFFERENTIATE(ACROSS, radius));
+    if (wanted(p, GRAD_Y))
+        out_i16(p, GRAD_Y, PIXEL_S16, SMOOTH(DOWN, radius));
+#undef ACROSS
+#undef DOWN
+}
+
+BODY(sobel3_columns, 16)
+{
+    sobel_columns(p, 1);
+}
+BODY(sobel5_columns, 16)
+{
+    sobel_columns(p, 2);
+}
+BODY(sobel7_columns, 16)
+{
+    sobel_columns(p, 3);
+}
+BODY(sobel3_rows, 16)
+{
+    sobel_rows(p, 1);
+}
+BODY(sobel5_rows, 16)
+{
+    sobel_rows(p, 2);
+}
+
+/* Reaches 10 * 64 * 255, which needs the wider lanes. */
+BODY(sobel7_rows, 32)
+{
+#define ACROSS(i) in_i32(p, SMOOTHED, PIXEL_S16, i, 0)
+#define DOWN(i) in_i32(p, DERIVATIVE, PIXEL_S16, i, 0)
+    if (wanted(p, GRAD_X))
+        out_i32(p, GRAD_X, PIXEL_S32, DIFFERENTIATE(ACROSS, 3));
+    if (wanted(p, GRAD_Y))
+        out_i32(p, GRAD_Y, PIXEL_S32, SMOOTH(DOWN, 3));
+#undef ACROSS
+#undef DOWN
+}

@@ -1,0 +1,24 @@
+/* Every kind of node, by name. */
+#include "runtime/op.h"
+
+#define EVERY_OP(OP)                                                                               \
+    OP(color_disparity)                                                                            \
+    OP(convert_depth)                                                                              \
+    OP(corner_list)                                                                                \
+    OP(draw_corners)                                                                               \
+    OP(gaussian3x3)                                                                                \
+    OP(gray)                                                                                       \
+    OP(harris_corners)                                                                             \
+    OP(harris_score)                                                                               \
+    OP(magnitude)                                                                                  \
+    OP(non_max_suppression)                                                                        \
+    OP(sobel)                                                                                      \
+    OP(sobel3x3)                                                                                   \
+    OP(threshold)
+
+#define DECLARE(name) extern const struct vxl_op vxl_##name##_op;
+#define ADDRESS(name) &vxl_##name##_op,
+
+EVERY_OP(DECLARE)
+
+const struct vxl_op *const vxl_op_list[] = {EVERY_OP(ADDRESS) NULL};

@@ -1,0 +1,27 @@
+/* What a node's descriptor file includes. */
+#ifndef VXL_NODES_NODE_H
+#define VXL_NODES_NODE_H
+
+#include <float.h>
+
+#include <VX/vxu.h>
+
+#include "runtime/stage.h"
+
+/* For tables of signatures. */
+enum {
+    U8 = VX_DF_IMAGE_U8,
+    U16 = VX_DF_IMAGE_U16,
+    S16 = VX_DF_IMAGE_S16,
+    S32 = VX_DF_IMAGE_S32,
+    F32 = VXL_DF_IMAGE_F32,
+    RGB = VX_DF_IMAGE_RGB,
+    RGBX = VX_DF_IMAGE_RGBX,
+};
+
+/* The rest of a row for the odd side of a square window. */
+#define VXL_WINDOW_SIZE(key, text, smallest, largest)                                              \
+    VXL_SCALAR_IN(VX_TYPE_INT32, key, text, 3), .min = (smallest), .max = (largest),               \
+                                                .odd = vx_true_e, .shapes_plan = vx_true_e
+
+#endif

@@ -1,0 +1,78 @@
+#include "nodes/node.h"
+
+#define BODIES "nodes/point/convert_depth.body.c"
+VXL_BODY(widen_depth, BODIES);
+VXL_BODY(wrap_depth, BODIES);
+VXL_BODY(saturate_depth, BODIES);
+
+enum {
+    INPUT,
+    OUTPUT,
+    POLICY,
+    SHIFT
+};
+
+static const vxl_choice_t policies[] = {
+    {"wrap", VX_CONVERT_POLICY_WRAP},
+    {"saturate", VX_CONVERT_POLICY_SATURATE},
+    {NULL},
+};
+
+static const vxl_param_info_t params[] = {
+    [INPUT] = {VXL_IMAGE_IN("input", "The image.")},
+    [OUTPUT] = {VXL_IMAGE_OUT("output", "The image in the other depth.")},
+    [POLICY] = {VXL_SCALAR_IN(VX_TYPE_ENUM, "policy",
+                              "What becomes of a value that u8 cannot hold.",
+                              VX_CONVERT_POLICY_SATURATE),
+                .choices = policies, .shapes_plan = vx_true_e},
+    [SHIFT] = {VXL_SCALAR_IN(VX_TYPE_INT32, "shift", "Bits to shift by.", 0), .max = 7},
+};
+
+static const vxl_signature_t signatures[] = {{{U8, S16}}, {{S16, U8}}};
+
+static void load(struct vxl_stage *stage)
+{
+    stage->args[0].i = (int32_t)vxl_node_number(stage->node, SHIFT);
+}
+
+static void expand(struct vxl_plan *plan, vx_node node)
+{
+    bool wraps = vxl_node_number(node, POLICY) == VX_CONVERT_POLICY_WRAP;
+    const struct vxl_body *narrow = wraps ? &wrap_depth : &saturate_depth;
+    const struct vxl_stage stage = {
+        .in = {node->params[INPUT]},
+        .out = {node->params[OUTPUT]},
+        .body = vxl_node_image(node, INPUT)->format == U8 ? &widen_depth : narrow,
+        .load = load,
+        .arg_count = 1,
+    };
+    vxl_add_stage(plan, node, &stage);
+}
+
+const struct vxl_op vxl_convert_depth_op = {
+    .info.name = "convert_depth",
+    .info.kernel_name = "org.khronos.openvx.convertdepth",
+    .info.kernel = VX_KERNEL_CONVERTDEPTH,
+    .info.summary = "Converts between u8 and s16.",
+    .info.details =
+        "Shifts left on the way to s16. Shifts right on the way to u8, then applies the policy.",
+    .info.access = VXL_ACCESS_POINT,
+    VXL_TABLES(params, signatures),
+    .expand = expand,
+};
+
+vx_node VX_API_CALL vxConvertDepthNode(vx_graph graph, vx_image input, vx_image output,
+                                       vx_enum policy, vx_scalar shift)
+{
+    return vxl_make_node(graph, &vxl_convert_depth_op,
+                         VXL_ARGUMENTS(VXL_OBJECT(input), VXL_OBJECT(output), VXL_NUMBER(policy),
+                                       VXL_OBJECT(shift)));
+}
+
+vx_status VX_API_CALL vxuConvertDepth(vx_context context, vx_image input, vx_image output,
+                                      vx_enum policy, vx_int32 shift)
+{
+    return vxl_run_now(context, &vxl_convert_depth_op,
+                       VXL_ARGUMENTS(VXL_OBJECT(input), VXL_OBJECT(output), VXL_NUMBER(policy),
+                                     VXL_NUMBER(shift)));
+}

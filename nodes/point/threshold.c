@@ -1,0 +1,83 @@
+#include "nodes/node.h"
+
+VXL_BODY(threshold_u8, "nodes/point/threshold.body.c");
+VXL_BODY(threshold_s16, "nodes/point/threshold.body.c");
+
+enum {
+    INPUT,
+    THRESHOLD,
+    OUTPUT
+};
+
+static const vxl_param_info_t params[] = {
+    [INPUT] = {VXL_IMAGE_IN("input", "The image.")},
+    [THRESHOLD] = {VXL_PARAM(VX_INPUT, VX_TYPE_THRESHOLD, "threshold", "A value, or a range.")},
+    [OUTPUT] = {VXL_IMAGE_OUT("output", "The mask.")},
+};
+
+static const vxl_signature_t signatures[] = {{{U8, U8}}, {{S16, U8}}};
+
+static vx_status check(vx_node node)
+{
+    vx_threshold threshold = (vx_threshold)node->params[THRESHOLD];
+    vx_df_image from = vxl_node_image(node, INPUT)->format,
+                to = vxl_node_image(node, OUTPUT)->format;
+    if (threshold->input_format == from && threshold->output_format == to)
+        return VX_SUCCESS;
+    return vxl_refuse(node, THRESHOLD, VX_ERROR_INVALID_FORMAT,
+                      "expected a threshold from %s to %s, given one from %s to %s",
+                      vxl_format_name(from), vxl_format_name(to),
+                      vxl_format_name(threshold->input_format),
+                      vxl_format_name(threshold->output_format));
+}
+
+static void load(struct vxl_stage *stage)
+{
+    vx_threshold threshold = (vx_threshold)stage->node->params[THRESHOLD];
+    bool is_range = stage->constants[0], is_u8 = threshold->input_format == U8;
+    const vx_pixel_value_t *upper = is_range ? &threshold->upper : &threshold->value;
+    stage->args[0].i = is_u8 ? threshold->lower.U8 : threshold->lower.S16;
+    stage->args[1].i = is_u8 ? upper->U8 : upper->S16;
+    stage->args[is_range ? 2 : 3].i = threshold->when_true.U8;
+    stage->args[is_range ? 3 : 2].i = threshold->when_false.U8;
+}
+
+static void expand(struct vxl_plan *plan, vx_node node)
+{
+    const struct vxl_stage stage = {
+        .in = {node->params[INPUT]},
+        .out = {node->params[OUTPUT]},
+        .body = vxl_node_image(node, INPUT)->format == U8 ? &threshold_u8 : &threshold_s16,
+        .constants = {((vx_threshold)node->params[THRESHOLD])->kind == VX_THRESHOLD_TYPE_RANGE},
+        .load = load,
+        .arg_count = 4,
+    };
+    vxl_add_stage(plan, node, &stage);
+}
+
+const struct vxl_op vxl_threshold_op = {
+    .info.name = "threshold",
+    .info.kernel_name = "org.khronos.openvx.threshold",
+    .info.kernel = VX_KERNEL_THRESHOLD,
+    .info.summary = "Marks the pixels above a value, or within a range.",
+    .info.details = "A pixel is true if it is greater than the value, or if lower ≤ pixel ≤ upper. "
+                    "True is 255 and false is 0, unless the threshold says otherwise.",
+    .info.access = VXL_ACCESS_POINT,
+    VXL_TABLES(params, signatures),
+    .check = check,
+    .expand = expand,
+};
+
+vx_node VX_API_CALL vxThresholdNode(vx_graph graph, vx_image input, vx_threshold thresh,
+                                    vx_image output)
+{
+    return vxl_make_node(graph, &vxl_threshold_op,
+                         VXL_ARGUMENTS(VXL_OBJECT(input), VXL_OBJECT(thresh), VXL_OBJECT(output)));
+}
+
+vx_status VX_API_CALL vxuThreshold(vx_context context, vx_image input, vx_threshold thresh,
+                                   vx_image output)
+{
+    return vxl_run_now(context, &vxl_threshold_op,
+                       VXL_ARGUMENTS(VXL_OBJECT(input), VXL_OBJECT(thresh), VXL_OBJECT(output)));
+}
