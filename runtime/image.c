@@ -105,9 +105,6 @@ vx_image vxCreateImageFromROI(vx_image parent, const vx_rectangle_t *rect)
     if (!image)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
 
-    /* What was inferred of a virtual parent must now stay, or the ROI could end up outside it. */
-    if (parent->base.scope)
-        declare(parent, parent->width, parent->height, parent->format);
     declare(image, rect->end_x - rect->start_x, rect->end_y - rect->start_y, parent->format);
     image->base.scope = parent->base.scope;
     image->space = parent->space;

@@ -22,7 +22,7 @@ static vx_status check_index(const char *function, const void *owner, const stru
 vx_status vxl_check_argument(vx_node node, unsigned index, const void *value)
 {
     vx_enum type = node->op->params[index].type;
-    if (!vxl_is(value, type)) {
+    if (!value || !vxl_is(value, type)) {
         bool is_live = vxl_is(value, VX_TYPE_REFERENCE);
         return vxl_refuse(node, index, is_live ? VX_ERROR_INVALID_TYPE : VX_ERROR_INVALID_REFERENCE,
                           "expected %s, given %s", vxl_type_phrase(type), vxl_describe(value));

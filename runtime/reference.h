@@ -22,13 +22,13 @@ static inline size_t vxl_round_up(size_t size, size_t multiple)
 /* The first member of every object. */
 struct _vx_reference {
     vx_enum type;
+    atomic_bool muted; /* by VX_DIRECTIVE_DISABLE_LOGGING */
     vx_context context;
     unsigned external; /* held by the application */
     unsigned internal; /* held by other objects */
     uint64_t scope;    /* the id of a virtual object's graph; 0 if the object is not virtual */
     char name[VX_MAX_REFERENCE_NAME];
     void (*destroy)(vx_reference self); /* frees what the object owns, but not the object */
-    atomic_bool muted;                  /* by VX_DIRECTIVE_DISABLE_LOGGING */
     vx_reference next_in_bucket;        /* of the table of live objects */
     vx_reference older, newer;          /* a ring of the context and all its objects */
 };
