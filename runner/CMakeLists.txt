@@ -1,0 +1,25 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
+pkg_check_modules(CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libexif zlib)
+
+file(GLOB loader_sources CONFIGURE_DEPENDS common/*.c yaml/*.c)
+add_library(vxlite_yaml_objects OBJECT ${loader_sources})
+target_include_directories(vxlite_yaml_objects PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(vxlite_yaml_objects PRIVATE PkgConfig::YAML)
+
+add_library(vxlite_yaml SHARED $<TARGET_OBJECTS:vxlite_yaml_objects>)
+add_library(vxlite_yaml_static STATIC $<TARGET_OBJECTS:vxlite_yaml_objects>)
+set_target_properties(vxlite_yaml PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+set_target_properties(vxlite_yaml_static PROPERTIES OUTPUT_NAME vxlite_yaml)
+target_link_libraries(vxlite_yaml PUBLIC vxlite PRIVATE PkgConfig::YAML m)
+target_link_libraries(vxlite_yaml_static PUBLIC vxlite_static PRIVATE PkgConfig::YAML m)
+
+file(GLOB file_sources CONFIGURE_DEPENDS files/*.c)
+add_library(vxlite_files STATIC ${file_sources})
+target_include_directories(vxlite_files PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(vxlite_files PUBLIC vxlite_yaml_static PRIVATE PkgConfig::CODECS)
+
+file(GLOB command_sources CONFIGURE_DEPENDS command/*.c)
+add_executable(vxlite_command ${command_sources})
+set_target_properties(vxlite_command PROPERTIES OUTPUT_NAME vxlite)
+target_link_libraries(vxlite_command PRIVATE vxlite_files)

@@ -1,0 +1,43 @@
+#include "runner/common/error.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Room for a path of PATH_MAX and a message. */
+static _Thread_local char error_text[6144];
+
+const char *vxy_error_text(void)
+{
+    return error_text;
+}
+
+void vxy_set_error(const char *format, ...)
+{
+    char text[sizeof error_text];
+    va_list args;
+    va_start(args, format);
+    vsnprintf(text, sizeof text, format, args);
+    va_end(args);
+    memcpy(error_text, text, strlen(text) + 1);
+}
+
+bool vxy_ok(vx_status status)
+{
+    return status == VX_SUCCESS || VXY_FAIL("%s", vxlGetLastError());
+}
+
+bool vxy_created(void *object)
+{
+    /* Copied first: the library's text lasts only until its next call. */
+    char cause[1024];
+    snprintf(cause, sizeof cause, "%s", vxlGetLastError());
+    return vxGetStatus(object) == VX_SUCCESS || VXY_FAIL("%s", cause);
+}
+
+void vxy_release(void *object)
+{
+    vx_reference reference = object;
+    if (reference && vxGetStatus(reference) == VX_SUCCESS)
+        vxReleaseReference(&reference);
+}

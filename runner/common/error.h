@@ -1,0 +1,28 @@
+/* In the loader and the command, a function that fails sets this thread's error text and returns
+ * false or NULL. Callers that know more, such as a file's name, put that in front. */
+#ifndef VXL_RUNNER_COMMON_ERROR_H
+#define VXL_RUNNER_COMMON_ERROR_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include <vxlite/vxlite_yaml.h>
+
+#define VXY_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+const char *vxy_error_text(void);
+
+/* An argument may be the current text. */
+void vxy_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* A macro, so that compilers and analysers see that it is false. */
+#define VXY_FAIL(...) (vxy_set_error(__VA_ARGS__), false)
+
+/* These take over the library's error text if its call failed. */
+bool vxy_ok(vx_status status);
+bool vxy_created(void *object);
+
+/* Ignores NULL, and an object whose creation failed. */
+void vxy_release(void *object);
+
+#endif

@@ -1,0 +1,220 @@
+/* The public functions, and the top level of a graph file. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "runner/yaml/model.h"
+
+/* A section that is absent or blank counts as empty. */
+static const struct vxy_value *section(const struct vxy_value *root, const char *key,
+                                       enum vxy_kind kind, const char *expected)
+{
+    static const struct vxy_value empty = {.text = ""};
+    const struct vxy_value *value = vxy_get(root, key);
+    if (!value || value->kind == VXY_NOTHING)
+        return &empty;
+    if (value->kind != kind)
+        vxy_set_expected(value, expected);
+    else if (value->count > VXY_MAX_ENTRIES)
+        (void)VXY_FAIL_AT(value, "'%s' has %zu entries, over the limit of %d", key, value->count,
+                          VXY_MAX_ENTRIES);
+    else
+        return value;
+    return NULL;
+}
+
+static bool read_header(vxl_graph_file file, const struct vxy_value *root)
+{
+    static const char *const keys[] = {"vxlite", "params",  "inputs", "data",
+                                       "nodes",  "outputs", NULL};
+    const struct vxy_value *version = vxy_get(root, "vxlite");
+    double number = 0;
+    /* Before the keys: a later version may have others. */
+    if (version && (!vxy_number(version, &number) || number != 1))
+        return VXY_EXPECTED(version, "the format version 1");
+    if (!vxy_check_keys(root, keys))
+        return false;
+    if (!version)
+        return VXY_FAIL_AT(root, "the format version is missing; start the file with 'vxlite: 1'");
+    file->params = section(root, "params", VXY_MAPPING, "a mapping of names to values");
+    return file->params != NULL;
+}
+
+static bool read_outputs(vxl_graph_file file, const struct vxy_value *root)
+{
+    const struct vxy_value *names = section(root, "outputs", VXY_LIST, "a list of names");
+    if (!names || !(file->outputs = vxy_allocate(&file->pool, names->count, sizeof *file->outputs)))
+        return false;
+    if (names->count == 0)
+        return VXY_FAIL_AT(root, "the graph has no outputs; list them as 'outputs: [name]'");
+    for (size_t i = 0; i < names->count; i++) {
+        const struct vxy_value *name = names->entries[i].value;
+        struct vxy_data *data = vxy_resolve(file, name, VX_TYPE_REFERENCE);
+        if (!data)
+            return false;
+        if (data->is_output || data->is_input)
+            return VXY_FAIL_AT(name, "'%s' is already an %s", name->text,
+                               data->is_input ? "input" : "output");
+        data->is_output = true;
+        file->outputs[file->output_count++] = data;
+    }
+    return true;
+}
+
+static bool read_body(vxl_graph_file file, const struct vxy_value *root)
+{
+    const char *declarations = "a mapping of names to declarations";
+    const struct vxy_value *inputs = section(root, "inputs", VXY_MAPPING, declarations);
+    const struct vxy_value *data = inputs ? section(root, "data", VXY_MAPPING, declarations) : NULL;
+    const struct vxy_value *nodes =
+        data ? section(root, "nodes", VXY_LIST, "a list of nodes, each after a '- '") : NULL;
+    if (!nodes)
+        return false;
+    /* Each key of a node introduces at most one name. */
+    size_t most_names = inputs->count + data->count;
+    for (size_t i = 0; i < nodes->count; i++)
+        most_names += nodes->entries[i].value->count;
+    file->data = vxy_allocate(&file->pool, most_names, sizeof *file->data);
+    file->nodes = vxy_allocate(&file->pool, nodes->count, sizeof *file->nodes);
+    file->order = vxy_allocate(&file->pool, nodes->count, sizeof *file->order);
+    bool ok = file->data && file->nodes && file->order;
+    file->input_count = inputs->count;
+    file->node_count = ok ? nodes->count : 0;
+    for (size_t i = 0; ok && i < inputs->count; i++)
+        ok = vxy_declare(file, &inputs->entries[i], true);
+    for (size_t i = 0; ok && i < data->count; i++)
+        ok = vxy_declare(file, &data->entries[i], false);
+    for (size_t i = 0; ok && i < nodes->count; i++)
+        ok = vxy_read_node(file, nodes->entries[i].value, &file->nodes[i]);
+    for (size_t i = 0; ok && i < file->data_count; i++)
+        ok = vxy_link_declaration(file, file->data[i]);
+    for (size_t i = 0; ok && i < nodes->count; i++)
+        ok = vxy_link_node(file, &file->nodes[i]);
+    return ok && read_outputs(file, root) && vxy_sort_nodes(file);
+}
+
+static vx_status read_file(vxl_graph_file file, const char *path, const vxl_setting_t *params)
+{
+    file->path = vxy_copy_text(&file->pool, path);
+    struct vxy_value *root = file->path ? vxy_parse_file(&file->pool, file->path) : NULL;
+    if (!root || !read_header(file, root))
+        return VX_ERROR_INVALID_GRAPH;
+    if (!vxy_apply_settings(file, params))
+        return VX_ERROR_INVALID_PARAMETERS;
+    return vxy_substitute_params(file, root) && read_body(file, root) ? VX_SUCCESS
+                                                                      : VX_ERROR_INVALID_GRAPH;
+}
+
+vx_status vxlOpenGraphFile(const vx_char *path, const vxl_setting_t *params, vxl_graph_file *file)
+{
+    if (file)
+        *file = NULL;
+    if (!path || !file) {
+        vxy_set_error("expected a path and a place for the handle, given NULL");
+        return VX_ERROR_INVALID_PARAMETERS;
+    }
+    *file = calloc(1, sizeof **file);
+    if (!*file) {
+        vxy_set_error("out of memory");
+        return VX_ERROR_NO_MEMORY;
+    }
+    vx_status status = read_file(*file, path, params);
+    if (status != VX_SUCCESS)
+        vxlCloseGraphFile(file);
+    return status;
+}
+
+void vxlCloseGraphFile(vxl_graph_file *file)
+{
+    if (!file || !*file)
+        return;
+    vxy_release_built(*file);
+    vxy_free_pool(&(*file)->pool);
+    free(*file);
+    *file = NULL;
+}
+
+static vx_graph log_failure(vx_context context)
+{
+    vxAddLogEntry((vx_reference)context, VX_ERROR_INVALID_GRAPH, "%s", vxy_error_text());
+    return NULL;
+}
+
+vx_graph vxlBuildGraph(vx_context context, vxl_graph_file file, const vxl_binding_t *bindings)
+{
+    if (!file) {
+        vxy_set_error("expected an open graph file, given NULL");
+        return log_failure(context);
+    }
+    vx_graph graph = vxCreateGraph(context);
+    if (vxy_created(graph) && vxy_build(file, context, graph, bindings))
+        return graph;
+    vxy_release_built(file);
+    vxy_release(graph);
+    return log_failure(context);
+}
+
+vx_graph vxlLoadGraph(vx_context context, const vx_char *path, const vxl_binding_t *bindings,
+                      const vxl_setting_t *params, vxl_graph_file *file)
+{
+    vxl_graph_file opened = NULL;
+    vx_graph graph = vxlOpenGraphFile(path, params, &opened) == VX_SUCCESS
+                         ? vxlBuildGraph(context, opened, bindings)
+                         : log_failure(context);
+    if (!graph || !file)
+        vxlCloseGraphFile(&opened);
+    if (file)
+        *file = opened;
+    return graph;
+}
+
+vx_reference vxlGetGraphObject(vxl_graph_file file, const vx_char *name)
+{
+    if (!file || !name) {
+        vxy_set_error("expected an open graph file and a name, given NULL");
+        return NULL;
+    }
+    const struct vxy_data *data = vxy_data_named(file, name);
+    const struct vxy_node *node = data ? data->writer : NULL;
+    for (size_t i = 0; !data && i < file->node_count; i++) {
+        if (file->nodes[i].name && strcmp(file->nodes[i].name, name) == 0)
+            node = &file->nodes[i];
+    }
+    if (!data && !node) {
+        vxy_find("name", name, vxy_data_names(file));
+        return NULL;
+    }
+    vx_reference object = data ? data->built.object : (vx_reference)node->built.node;
+    if (object && (!node || node->built.is_needed))
+        return object;
+    vxy_set_error("'%s' is not in the graph: no bound output needs it", name);
+    return NULL;
+}
+
+const vx_char *vxlGetLoadError(void)
+{
+    return vxy_error_text();
+}
+
+const vxl_port_info_t *vxlGetGraphInput(vxl_graph_file file, vx_uint32 index)
+{
+    return file && index < file->input_count ? &file->data[index]->port : NULL;
+}
+
+const vxl_port_info_t *vxlGetGraphOutput(vxl_graph_file file, vx_uint32 index)
+{
+    return file && index < file->output_count ? &file->outputs[index]->port : NULL;
+}
+
+const vx_char *vxlGetGraphParamName(vxl_graph_file file, vx_uint32 index)
+{
+    return file && index < file->params->count ? file->params->entries[index].key->text : NULL;
+}
+
+const vx_char *vxlGetGraphDataPath(vxl_graph_file file, vx_uint32 index)
+{
+    for (size_t i = 0; file && i < file->data_count; i++) {
+        if (file->data[i]->path && index-- == 0)
+            return file->data[i]->path;
+    }
+    return NULL;
+}

@@ -1,0 +1,384 @@
+/* Builds the tree from libyaml's events. Its own loader has no limit on nesting or on aliases. */
+#include "runner/yaml/document.h"
+
+#include <errno.h>
+#include <search.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include <yaml.h>
+
+struct vxy_block {
+    struct vxy_block *previous;
+    max_align_t data[];
+};
+
+void *vxy_allocate(struct vxy_pool *pool, size_t count, size_t size)
+{
+    /* The limits on a document keep the product small. */
+    struct vxy_block *block = calloc(1, sizeof *block + count * size);
+    if (!block) {
+        vxy_set_error("out of memory");
+        return NULL;
+    }
+    block->previous = pool->last;
+    pool->last = block;
+    return block->data;
+}
+
+char *vxy_copy_text(struct vxy_pool *pool, const char *text)
+{
+    size_t size = strlen(text) + 1;
+    char *copy = vxy_allocate(pool, size, 1);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+void vxy_free_pool(struct vxy_pool *pool)
+{
+    while (pool->last) {
+        struct vxy_block *previous = pool->last->previous;
+        free(pool->last);
+        pool->last = previous;
+    }
+}
+
+void vxy_add_place(struct vxy_place place)
+{
+    if (place.param)
+        vxy_set_error("in the value set for '%s': %s", place.param, vxy_error_text());
+    vxy_set_error("%s:%u:%u: %s", place.path, place.line, place.column, vxy_error_text());
+}
+
+struct anchor {
+    const char *name;
+    struct vxy_value *value;
+};
+
+struct reader {
+    struct vxy_pool *pool;
+    yaml_parser_t parser;
+    yaml_event_t event;
+    struct vxy_place origin;
+    FILE *file;
+    size_t bytes_read;
+    int read_error;
+    size_t weight; /* of all that has been read */
+    void *anchors; /* a search tree */
+};
+
+/* A collection's entries while it is being read. */
+struct entries {
+    struct vxy_entry *items;
+    size_t count, capacity;
+};
+
+static int compare_anchors(const void *a, const void *b)
+{
+    return strcmp(((const struct anchor *)a)->name, ((const struct anchor *)b)->name);
+}
+
+static int compare_keys(const void *a, const void *b)
+{
+    return strcmp(((const struct vxy_value *)a)->text, ((const struct vxy_value *)b)->text);
+}
+
+static void keep(void *owned_by_pool)
+{
+    (void)owned_by_pool;
+}
+
+static struct vxy_place place_of(const struct reader *reader, yaml_mark_t mark)
+{
+    if (reader->origin.param)
+        return reader->origin;
+    return (struct vxy_place){reader->origin.path, mark.line + 1, mark.column + 1};
+}
+
+static bool fail_at_mark(const struct reader *reader, yaml_mark_t mark)
+{
+    vxy_add_place(place_of(reader, mark));
+    return false;
+}
+
+static bool fail_here(const struct reader *reader)
+{
+    return fail_at_mark(reader, reader->event.start_mark);
+}
+
+/* libyaml gives only the offset of a byte that it cannot decode. */
+static yaml_mark_t mark_of_offset(const struct reader *reader, size_t offset)
+{
+    yaml_mark_t mark = {0};
+    if (!reader->file || fseek(reader->file, 0, SEEK_SET) != 0)
+        return reader->parser.mark;
+    for (int byte; mark.index < offset && (byte = getc(reader->file)) != EOF; mark.index++) {
+        mark.line += byte == '\n';
+        mark.column = byte == '\n' ? 0 : mark.column + 1;
+    }
+    return mark;
+}
+
+static bool next_event(struct reader *reader)
+{
+    const yaml_parser_t *parser = &reader->parser;
+    yaml_event_delete(&reader->event);
+    if (yaml_parser_parse(&reader->parser, &reader->event))
+        return true;
+    if (reader->bytes_read > VXY_MAX_FILE_BYTES)
+        return VXY_FAIL("%s: the file is over the limit of %d MiB", reader->origin.path,
+                        VXY_MAX_FILE_BYTES >> 20);
+    if (reader->read_error)
+        return VXY_FAIL("%s: %s", reader->origin.path, strerror(reader->read_error));
+    if (parser->error == YAML_READER_ERROR) {
+        vxy_set_error("expected YAML as UTF-8 text: %s", parser->problem);
+        return fail_at_mark(reader, mark_of_offset(reader, parser->problem_offset));
+    }
+    vxy_set_error("%s", parser->problem ? parser->problem : "out of memory");
+    if (parser->context)
+        vxy_set_error("%s %s that starts on line %zu", vxy_error_text(), parser->context,
+                      parser->context_mark.line + 1);
+    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
+        vxy_set_error("found a tab; YAML is indented with spaces");
+    return fail_at_mark(reader, parser->problem_mark);
+}
+
+static bool append(struct entries *entries, struct vxy_entry entry)
+{
+    if (entries->count == entries->capacity) {
+        size_t capacity = entries->capacity * 2 + 8;
+        struct vxy_entry *items = realloc(entries->items, capacity * sizeof *items);
+        if (!items)
+            return VXY_FAIL("out of memory");
+        entries->items = items;
+        entries->capacity = capacity;
+    }
+    entries->items[entries->count++] = entry;
+    return true;
+}
+
+/* A key that is there already is an error, unless this one comes from a merge. */
+static bool add_key(struct entries *entries, void **keys, struct vxy_entry entry, bool is_merged)
+{
+    if (entry.key->kind == VXY_LIST || entry.key->kind == VXY_MAPPING)
+        return VXY_FAIL_AT(entry.key, "expected a name as a key, given a list or a mapping");
+    const struct vxy_value *const *first = tfind(entry.key, keys, compare_keys);
+    if (first)
+        return is_merged || VXY_FAIL_AT(entry.key, "repeated key '%.80s' (the first is on line %u)",
+                                        entry.key->text, (*first)->place.line);
+    return tsearch(entry.key, keys, compare_keys) ? append(entries, entry)
+                                                  : VXY_FAIL("out of memory");
+}
+
+static bool merge(struct entries *entries, void **keys, const struct vxy_value *source)
+{
+    if (source->kind != VXY_MAPPING && source->kind != VXY_LIST)
+        return VXY_FAIL_AT(source, "expected a mapping to merge, or a list of them");
+    for (size_t i = 0; i < source->count; i++) {
+        if (source->kind == VXY_LIST ? !merge(entries, keys, source->entries[i].value)
+                                     : !add_key(entries, keys, source->entries[i], true))
+            return false;
+    }
+    return true;
+}
+
+static struct vxy_value *read_value(struct reader *reader, unsigned depth);
+
+static bool read_list(struct reader *reader, unsigned depth, struct entries *entries)
+{
+    while (next_event(reader)) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT)
+            return true;
+        struct vxy_entry entry = {.value = read_value(reader, depth)};
+        if (!entry.value || !append(entries, entry))
+            break;
+    }
+    return false;
+}
+
+static bool read_mapping(struct reader *reader, unsigned depth, struct entries *entries)
+{
+    void *keys = NULL;
+    const struct vxy_value *merged = NULL;
+    bool ok;
+    while ((ok = next_event(reader)) && reader->event.type != YAML_MAPPING_END_EVENT) {
+        struct vxy_entry entry = {.key = read_value(reader, depth)};
+        ok = entry.key && next_event(reader) && (entry.value = read_value(reader, depth));
+        if (ok && strcmp(entry.key->text, "<<") != 0)
+            ok = add_key(entries, &keys, entry, false);
+        else if (ok && merged)
+            ok = VXY_FAIL_AT(entry.key, "repeated key '<<'; merge several with <<: [*a, *b]");
+        else
+            merged = entry.value;
+        if (!ok)
+            break;
+    }
+    ok = ok && (!merged || merge(entries, &keys, merged));
+    tdestroy(keys, keep);
+    return ok;
+}
+
+static bool read_collection(struct reader *reader, unsigned depth, struct vxy_value *value)
+{
+    if (depth >= VXY_MAX_DEPTH)
+        return VXY_FAIL_AT(value, "the nesting is over the limit of %d levels", VXY_MAX_DEPTH);
+    struct entries entries = {0};
+    value->text = "";
+    value->kind = reader->event.type == YAML_SEQUENCE_START_EVENT ? VXY_LIST : VXY_MAPPING;
+    bool ok = (value->kind == VXY_LIST ? read_list : read_mapping)(reader, depth + 1, &entries) &&
+              (value->entries = vxy_allocate(reader->pool, entries.count, sizeof *entries.items));
+    for (; ok && value->count < entries.count; value->count++)
+        value->entries[value->count] = entries.items[value->count];
+    free(entries.items);
+    return ok;
+}
+
+static bool read_text(struct reader *reader, struct vxy_value *value)
+{
+    const char *text = (const char *)reader->event.data.scalar.value;
+    if (strlen(text) != reader->event.data.scalar.length)
+        return VXY_FAIL_AT(value, "the text holds a NUL character");
+    bool is_null = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                   (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
+    value->kind = is_null ? VXY_NOTHING : VXY_TEXT;
+    value->text = vxy_copy_text(reader->pool, text);
+    return value->text != NULL;
+}
+
+/* The anchor's value stays NULL until it has been read, so that nothing can contain itself. */
+static struct anchor *declare_anchor(struct reader *reader, const yaml_char_t *name)
+{
+    struct anchor *anchor = vxy_allocate(reader->pool, 1, sizeof *anchor);
+    if (!anchor || !(anchor->name = vxy_copy_text(reader->pool, (const char *)name)))
+        return NULL;
+    struct anchor **slot = tsearch(anchor, &reader->anchors, compare_anchors);
+    if (!slot) {
+        vxy_set_error("out of memory");
+        return NULL;
+    }
+    *slot = anchor;
+    return anchor;
+}
+
+static bool add_weight(struct reader *reader, size_t weight)
+{
+    reader->weight += weight;
+    if (reader->weight <= VXY_MAX_VALUES)
+        return true;
+    vxy_set_error("with its aliases expanded, the file is over the limit of %d values",
+                  VXY_MAX_VALUES);
+    return fail_here(reader);
+}
+
+static struct vxy_value *read_alias(struct reader *reader)
+{
+    struct anchor wanted = {(const char *)reader->event.data.alias.anchor};
+    struct anchor **found = tfind(&wanted, &reader->anchors, compare_anchors);
+    if (found && (*found)->value)
+        return add_weight(reader, (*found)->value->weight) ? (*found)->value : NULL;
+    vxy_set_error("the alias *%.80s %s", wanted.name,
+                  found ? "is inside its own anchor" : "has no anchor before it");
+    fail_here(reader);
+    return NULL;
+}
+
+/* Reads the value that starts with the current event. */
+static struct vxy_value *read_value(struct reader *reader, unsigned depth)
+{
+    const yaml_event_t *event = &reader->event;
+    if (event->type == YAML_ALIAS_EVENT)
+        return read_alias(reader);
+    bool is_text = event->type == YAML_SCALAR_EVENT;
+    const yaml_char_t *name = is_text ? event->data.scalar.anchor
+                              : event->type == YAML_SEQUENCE_START_EVENT
+                                  ? event->data.sequence_start.anchor
+                                  : event->data.mapping_start.anchor;
+    struct anchor *anchor = name ? declare_anchor(reader, name) : NULL;
+    struct vxy_value *value = vxy_allocate(reader->pool, 1, sizeof *value);
+    size_t weight_before = reader->weight;
+    if ((name && !anchor) || !value || !add_weight(reader, 1))
+        return NULL;
+    value->place = place_of(reader, event->start_mark);
+    if (is_text ? !read_text(reader, value) : !read_collection(reader, depth, value))
+        return NULL;
+    value->weight = reader->weight - weight_before;
+    if (anchor)
+        anchor->value = value;
+    return value;
+}
+
+/* Moves past the start of the stream or the end of a document. */
+static bool next_document(struct reader *reader)
+{
+    bool ok = next_event(reader);
+    return ok && next_event(reader);
+}
+
+static struct vxy_value *read_document(struct reader *reader)
+{
+    if (!next_document(reader))
+        return NULL;
+    if (reader->event.type == YAML_STREAM_END_EVENT) {
+        vxy_set_error("expected YAML, given nothing");
+        fail_here(reader);
+        return NULL;
+    }
+    struct vxy_value *root = next_event(reader) ? read_value(reader, 0) : NULL;
+    if (!root || !next_document(reader))
+        return NULL;
+    if (reader->event.type == YAML_STREAM_END_EVENT)
+        return root;
+    vxy_set_error("expected one YAML document, given a second");
+    fail_here(reader);
+    return NULL;
+}
+
+static int read_bytes(void *data, unsigned char *buffer, size_t size, size_t *count)
+{
+    struct reader *reader = data;
+    *count = fread(buffer, 1, size, reader->file);
+    reader->bytes_read += *count;
+    reader->read_error = ferror(reader->file) ? errno : 0;
+    return !reader->read_error && reader->bytes_read <= VXY_MAX_FILE_BYTES;
+}
+
+/* From the text, or else from the reader's file. */
+static struct vxy_value *parse(struct reader *reader, const char *text)
+{
+    if (!yaml_parser_initialize(&reader->parser)) {
+        vxy_set_error("out of memory");
+        return NULL;
+    }
+    if (text)
+        yaml_parser_set_input_string(&reader->parser, (const unsigned char *)text, strlen(text));
+    else
+        yaml_parser_set_input(&reader->parser, read_bytes, reader);
+    struct vxy_value *root = read_document(reader);
+    tdestroy(reader->anchors, keep);
+    yaml_event_delete(&reader->event);
+    yaml_parser_delete(&reader->parser);
+    return root;
+}
+
+struct vxy_value *vxy_parse_file(struct vxy_pool *pool, const char *path)
+{
+    struct reader reader = {.pool = pool, .origin.path = path, .file = fopen(path, "rbe")};
+    struct stat info;
+    if (!reader.file) {
+        vxy_set_error("%s: %s", path, strerror(errno));
+        return NULL;
+    }
+    /* The first read then fails. */
+    if (fstat(fileno(reader.file), &info) == 0 && info.st_size > VXY_MAX_FILE_BYTES)
+        reader.bytes_read = VXY_MAX_FILE_BYTES + 1;
+    struct vxy_value *root = parse(&reader, NULL);
+    fclose(reader.file);
+    return root;
+}
+
+struct vxy_value *vxy_parse_text(struct vxy_pool *pool, const char *text, struct vxy_place place)
+{
+    struct reader reader = {.pool = pool, .origin = place};
+    return parse(&reader, text);
+}

@@ -1,0 +1,143 @@
+#include "runner/yaml/values.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+void vxy_set_expected(const struct vxy_value *value, const char *what)
+{
+    if (value->kind == VXY_TEXT)
+        vxy_set_error("expected %s, given '%.80s'", what, value->text);
+    else if (value->kind == VXY_LIST)
+        vxy_set_error("expected %s, given a list of %zu", what, value->count);
+    else
+        vxy_set_error("expected %s, given %s", what,
+                      value->kind == VXY_MAPPING ? "a mapping" : "nothing");
+    vxy_add_place(value->place);
+}
+
+const struct vxy_entry *vxy_entry_of(const struct vxy_value *mapping, const char *key)
+{
+    for (size_t i = 0; mapping->kind == VXY_MAPPING && i < mapping->count; i++) {
+        if (strcmp(mapping->entries[i].key->text, key) == 0)
+            return &mapping->entries[i];
+    }
+    return NULL;
+}
+
+struct vxy_value *vxy_get(const struct vxy_value *mapping, const char *key)
+{
+    const struct vxy_entry *entry = vxy_entry_of(mapping, key);
+    return entry ? entry->value : NULL;
+}
+
+const struct vxy_value *vxy_require(const struct vxy_value *mapping, const char *key)
+{
+    const struct vxy_value *value = vxy_get(mapping, key);
+    if (!value)
+        (void)VXY_FAIL_AT(mapping, "the key '%s' is missing", key);
+    return value;
+}
+
+bool vxy_check_keys(const struct vxy_value *value, const char *const *keys)
+{
+    if (value->kind != VXY_MAPPING) {
+        vxy_set_expected(value, "a mapping");
+        for (size_t i = 0; keys[i]; i++)
+            vxy_set_error("%s%s%s", vxy_error_text(), i ? ", " : "; its keys are ", keys[i]);
+        return false;
+    }
+    for (size_t i = 0; i < value->count; i++) {
+        const struct vxy_value *key = value->entries[i].key;
+        if (vxy_find("key", key->text, vxy_key_names(keys)) < 0)
+            return VXY_LOCATE(key);
+    }
+    return true;
+}
+
+static bool parse_number(const char *text, double *number)
+{
+    text += strspn(text, " ");
+    const char *digits = text + (*text == '-' || *text == '+');
+    if (strcasecmp(digits, ".inf") == 0 || strcasecmp(text, ".nan") == 0) {
+        *number = strcasecmp(text, ".nan") == 0 ? NAN : *text == '-' ? -INFINITY : INFINITY;
+        return true;
+    }
+    /* strtod would also take "inf" and "nan", which are names. */
+    if (!*digits || !strchr("0123456789.", *digits))
+        return false;
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    char *end;
+    *number = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return isfinite(*number) && end[strspn(end, " ")] == '\0';
+}
+
+bool vxy_is_number(const struct vxy_value *value)
+{
+    double number;
+    return parse_number(value->text, &number);
+}
+
+bool vxy_number(const struct vxy_value *value, double *number)
+{
+    return value && (parse_number(value->text, number) || VXY_EXPECTED(value, "a number"));
+}
+
+bool vxy_whole_number(const struct vxy_value *value, vx_uint32 min, vx_uint32 max,
+                      vx_uint32 *number)
+{
+    double given;
+    if (!vxy_number(value, &given))
+        return false;
+    if (!(given >= min && given <= max && given == floor(given)))
+        return VXY_FAIL_AT(value, "expected a whole number from %u to %u, given %.80s", min, max,
+                           value->text);
+    *number = (vx_uint32)given;
+    return true;
+}
+
+bool vxy_typed_number(const struct vxy_value *value, const struct vxy_type *type, void *array,
+                      size_t index)
+{
+    double number;
+    if (!vxy_number(value, &number))
+        return false;
+    if (!vxy_check_fit(type, number))
+        return VXY_LOCATE(value);
+    vxy_store(type, array, index, number);
+    return true;
+}
+
+ptrdiff_t vxy_choose(const struct vxy_value *value, const char *what, struct vxy_names names)
+{
+    if (value->kind != VXY_TEXT) {
+        vxy_set_expected(value, "a name");
+        vxy_suggest("", names);
+        return -1;
+    }
+    ptrdiff_t index = vxy_find(what, value->text, names);
+    if (index < 0)
+        vxy_add_place(value->place);
+    return index;
+}
+
+bool vxy_pixel(const struct vxy_value *value, vx_df_image format, vx_pixel_value_t *pixel)
+{
+    const vxl_format_info_t *info = vxlFindFormat(format);
+    bool is_list = value->kind == VXY_LIST;
+    if (is_list && value->count != info->channels)
+        return VXY_FAIL_AT(value, "expected a number, or a list of %u for %s, given a list of %zu",
+                           info->channels, info->name, value->count);
+    *pixel = (vx_pixel_value_t){.reserved = {0}};
+    for (size_t c = 0; c < info->channels; c++) {
+        if (!vxy_typed_number(is_list ? value->entries[c].value : value,
+                              vxy_type_of(info->sample_type), pixel, c))
+            return false;
+    }
+    return true;
+}
