@@ -122,13 +122,3 @@ void vxl_close_maps(const void *object)
     for (struct map *map; (map = take_map(object, NULL));)
         finish_map(map);
 }
-
-bool vxl_is_mapped(const struct vxl_buffer *buffer)
-{
-    pthread_mutex_lock(&lock);
-    const struct map *map = maps;
-    while (map && map->buffer != buffer)
-        map = map->next;
-    pthread_mutex_unlock(&lock);
-    return map != NULL;
-}

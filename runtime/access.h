@@ -28,6 +28,5 @@ vx_status vxl_open_map(const char *function, const void *object, struct vxl_buff
 vx_status vxl_close_map(const char *function, const void *object, vx_map_id id);
 /* For an object that is destroyed while it is mapped. */
 void vxl_close_maps(const void *object);
-bool vxl_is_mapped(const struct vxl_buffer *buffer);
 
 #endif

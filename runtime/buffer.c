@@ -173,18 +173,23 @@ vx_status vxl_buffer_hand_back(struct vxl_buffer *buffer,
 vx_status vxl_buffer_begin_host(struct vxl_buffer *buffer, enum vxl_intent intent)
 {
     vx_status status = vxl_settle(buffer->context, NULL);
-    if (status != VX_SUCCESS)
-        return status;
-    return vxl_buffer_acquire(buffer, VXL_HOST, intent, NULL);
+    if (status == VX_SUCCESS)
+        status = vxl_buffer_acquire(buffer, VXL_HOST, intent, NULL);
+    if (status == VX_SUCCESS)
+        buffer->host_users++;
+    return status;
 }
 
 vx_status vxl_buffer_end_host(struct vxl_buffer *buffer, enum vxl_intent intent)
 {
-    if (intent != VXL_READ) {
-        /* Another map may have ended, or a graph run, since this one began. */
-        pthread_mutex_lock(&buffer->lock);
+    pthread_mutex_lock(&buffer->lock);
+    /* Another map may have ended, or a graph run, since this one began. */
+    if (intent != VXL_READ)
         buffer->current = 1u << VXL_HOST;
-        pthread_mutex_unlock(&buffer->lock);
-    }
-    return buffer->imported ? vxl_buffer_hand_back(buffer, NULL) : VX_SUCCESS;
+    vx_status status = buffer->imported ? refresh(buffer, buffer->home, NULL) : VX_SUCCESS;
+    /* A download while a map is still open would undo what was written through it. */
+    if (--buffer->host_users == 0 && buffer->imported && status == VX_SUCCESS)
+        buffer->current = 1u << buffer->home;
+    pthread_mutex_unlock(&buffer->lock);
+    return status;
 }

@@ -28,6 +28,7 @@ struct vxl_buffer {
      * from one call to the next, and every call leaves this one up to date. */
     bool imported;
     enum vxl_place home;
+    atomic_uint host_users; /* the application's open maps and running copies */
     pthread_mutex_t lock;
 };
 

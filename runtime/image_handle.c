@@ -105,7 +105,7 @@ vx_status vxSwapImageHandle(vx_image image, void *const new_ptrs[], void *prev_p
     if (num_planes != 1)
         return vxl_fail(image, VX_ERROR_INVALID_PARAMETERS, "%s: expected 1 plane, given %zu",
                         __func__, num_planes);
-    if (vxl_is_mapped(&image->buffer))
+    if (image->buffer.host_users > 0)
         return vxl_fail(image, VX_FAILURE,
                         "%s: expected an image with no open map, given one that is still mapped",
                         __func__);
