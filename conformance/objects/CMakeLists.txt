@@ -1,0 +1,14 @@
+vxlite_test(objects SOURCES suite.c references.c contexts.c images.c handles.c data.c nodes.c)
+
+# Links the static library, so that the linker can route its allocations through the test.
+vxlite_test(allocation_failures SOURCES allocation_failures.c LIBRARIES vxlite_static)
+target_link_options(test_allocation_failures PRIVATE
+                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
+
+find_library(VXLITE_OPENCL_LIBRARY OpenCL)
+if(VXL_HAVE_OPENCL AND VXLITE_OPENCL_LIBRARY)
+  vxlite_test(device_handles SOURCES device_handles.c
+              LIBRARIES vxlite vxlite_opencl_headers ${VXLITE_OPENCL_LIBRARY})
+else()
+  message(STATUS "vxlite: the test device_handles is left out, because it needs OpenCL")
+endif()

@@ -1,0 +1,138 @@
+/* Fails each of the library's allocations in turn: every one must be reported, and leak nothing. */
+#include <stdbool.h>
+#include <string.h>
+
+#include "conformance/suite.h"
+
+/* The linker's --wrap gives these their names. */
+void *__real_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *block, size_t size);
+void __real_free(void *block);
+
+/* Per thread, which leaves the library's own threads alone. */
+static _Thread_local struct {
+    bool is_on;
+    unsigned calls, failing_call;
+    void *live[4096];
+    size_t live_count;
+} watch;
+
+static bool fails_now(void)
+{
+    return watch.is_on && ++watch.calls == watch.failing_call;
+}
+
+static void *remember(void *block)
+{
+    if (block && watch.is_on)
+        watch.live[watch.live_count++] = block;
+    return block;
+}
+
+static void forget(const void *block)
+{
+    for (size_t i = 0; i < watch.live_count; i++) {
+        if (watch.live[i] == block)
+            watch.live[i] = watch.live[--watch.live_count];
+    }
+}
+
+void *__wrap_malloc(size_t size)
+{
+    return fails_now() ? NULL : remember(__real_malloc(size));
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return fails_now() ? NULL : remember(__real_calloc(count, size));
+}
+
+void *__wrap_realloc(void *block, size_t size)
+{
+    if (fails_now())
+        return NULL;
+    forget(block);
+    return remember(__real_realloc(block, size));
+}
+
+void __wrap_free(void *block)
+{
+    forget(block);
+    __real_free(block);
+}
+
+static vx_status first_failure;
+static bool has_text;
+
+static void note(vx_status status)
+{
+    if (first_failure == VX_SUCCESS) {
+        first_failure = status;
+        has_text = strstr(vxlGetLastError(), "memory") != NULL;
+    }
+}
+
+static void *made(void *object)
+{
+    note(vxGetStatus(object));
+    return object;
+}
+
+/* Goes on after a failure, as a program that checks only at the end would. */
+static void use_every_object(void)
+{
+    const vx_rectangle_t part = {0, 0, 8, 8};
+    vx_context context = made(vxCreateContext());
+    vx_graph graph = made(vxCreateGraph(context));
+    vx_image image = made(vxCreateImage(context, 16, 16, VX_DF_IMAGE_U8));
+    vx_image roi = made(vxCreateImageFromROI(image, &part));
+    vx_image smooth = made(vxCreateVirtualImage(graph, 0, 0, VX_DF_IMAGE_VIRT));
+    vx_image output = made(vxCreateImage(context, 8, 8, VX_DF_IMAGE_S16));
+    vx_scalar shift = made(vxCreateScalar(context, VX_TYPE_INT32, NULL));
+    made(vxCreateArray(context, VX_TYPE_KEYPOINT, 10));
+    made(vxCreateMatrix(context, VX_TYPE_FLOAT32, 3, 3));
+    made(vxCreateThresholdForImage(context, VX_THRESHOLD_TYPE_BINARY, VX_DF_IMAGE_U8,
+                                   VX_DF_IMAGE_U8));
+    made(vxGaussian3x3Node(graph, roi, smooth));
+    vx_node node = made(vxConvertDepthNode(graph, smooth, output, VX_CONVERT_POLICY_WRAP, shift));
+    made(vxGetParameterByIndex(node, 0));
+    note(vxProcessGraph(graph));
+    vx_map_id id;
+    vx_imagepatch_addressing_t layout;
+    void *pixels;
+    note(vxMapImagePatch(output, &part, 0, &id, &layout, &pixels, VX_READ_ONLY, VX_MEMORY_TYPE_HOST,
+                         0));
+    note(vxReleaseContext(&context));
+}
+
+START_TEST(each_failure_is_reported_and_leaks_nothing)
+{
+    for (unsigned failing = 1;; failing++) {
+        first_failure = VX_SUCCESS;
+        watch.calls = 0;
+        watch.failing_call = failing;
+        watch.is_on = true;
+        use_every_object();
+        watch.is_on = false;
+        ck_assert_msg(watch.live_count == 0, "failing allocation %u leaked %zu blocks", failing,
+                      watch.live_count);
+        if (watch.calls < failing) {
+            ck_assert_uint_gt(watch.calls, 10);
+            ASSERT_OK(first_failure);
+            break;
+        }
+        ck_assert_msg(first_failure == VX_ERROR_NO_MEMORY && has_text,
+                      "failing allocation %u gave status %d", failing, first_failure);
+    }
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("allocation failures");
+    TCase *tests = tcase_create("objects");
+    tcase_add_test(tests, each_failure_is_reported_and_leaks_nothing);
+    suite_add_tcase(suite, tests);
+    return suite;
+}
