@@ -1,0 +1,61 @@
+# shellcheck shell=bash
+# What the scripts share. They source it from the repository's root.
+
+# shellcheck disable=SC2034
+BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libyaml-dev libpng-dev libjpeg-dev libexif-dev
+    zlib1g-dev opencl-c-headers)
+
+as_root() {
+    if ((EUID == 0)); then "$@"; else sudo "$@"; fi
+}
+
+is_installed() {
+    # A name without an architecture means this machine's.
+    local name=$1
+    [[ $name == *:* ]] || name=$1:$(dpkg --print-architecture)
+    dpkg-query -W -f '${db:Status-Status}\n' "$name" "${1%%:*}:all" 2>/dev/null | grep -x installed >/dev/null ||
+        ((PIPESTATUS[1] == 0))
+}
+
+# ensure_packages NAME... installs those that are missing, or without apt lists them.
+ensure_packages() {
+    if ! command -v apt-get >/dev/null; then
+        echo "This needs your system's equivalents of these Debian packages: $*"
+        return
+    fi
+    local package missing=()
+    for package in "$@"; do
+        is_installed "$package" || missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    echo "Installing ${missing[*]}"
+    as_root apt-get -qq update
+    as_root env DEBIAN_FRONTEND=noninteractive \
+        apt-get -qq install --no-install-recommends "${missing[@]}" >/dev/null
+}
+
+# ensure_venv FOLDER REQUIREMENT... makes a Python environment that has them.
+ensure_venv() {
+    local folder=$1
+    shift
+    [[ -f $folder/installed && $(<"$folder/installed") == "$*" ]] && return
+    ensure_packages python3-venv
+    echo "Installing $* into $folder"
+    python3 -m venv "$folder"
+    "$folder/bin/pip" install --quiet --disable-pip-version-check "$@"
+    echo "$*" >"$folder/installed"
+}
+
+# configure_and_build FOLDER [CMAKE_ARGUMENT...]
+configure_and_build() {
+    local folder=$1
+    shift
+    mkdir -p "$folder"
+    echo "Building in $folder"
+    if ! { cmake -S . -B "$folder" "$@" && cmake --build "$folder" --parallel "$(nproc)"; } \
+        >"$folder/build.log" 2>&1; then
+        cat "$folder/build.log" >&2
+        return 1
+    fi
+    sed -n 's/^-- vxlite: //p' "$folder/build.log"
+}
