@@ -28,6 +28,8 @@ function(vxlite_test name)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT VXLITE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
 endfunction()
 
+include(standin.cmake)
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(directory ${suite} DIRECTORY)
