@@ -1,7 +1,7 @@
 # vxlite run examples/edges.yaml image=photo.jpg edges=edges.png
 vxlite: 1
 params:
-  threshold: 64                # an edge is a gradient above this, from 0 to 255
+  threshold: 100               # an edge is a gradient above this, from 0 to 255
 inputs:
   image: u8                    # a colour file becomes grey
 nodes:

@@ -139,8 +139,11 @@ static bool next_event(struct reader *reader)
     if (parser->context)
         vxy_set_error("%s %s that starts on line %zu", vxy_error_text(), parser->context,
                       parser->context_mark.line + 1);
-    if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
+    int next = parser->error == YAML_SCANNER_ERROR ? *parser->buffer.pointer : 0;
+    if (next == '\t')
         vxy_set_error("found a tab; YAML is indented with spaces");
+    else if (next == '`' || next == '@')
+        vxy_set_error("found '%c', which cannot start a YAML value", next);
     return fail_at_mark(reader, parser->problem_mark);
 }
 
@@ -239,8 +242,11 @@ static bool read_text(struct reader *reader, struct vxy_value *value)
     const char *text = (const char *)reader->event.data.scalar.value;
     if (strlen(text) != reader->event.data.scalar.length)
         return VXY_FAIL_AT(value, "the text holds a NUL character");
-    bool is_null = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                   (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
+    bool is_plain = reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE;
+    /* Text pasted from a web page has these. YAML's own complaint would come lines later. */
+    if (is_plain && strstr(text, "\xC2\xA0"))
+        return VXY_FAIL_AT(value, "found a no-break space (U+00A0) where YAML needs a plain one");
+    bool is_null = is_plain && (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
     value->kind = is_null ? VXY_NOTHING : VXY_TEXT;
     value->text = vxy_copy_text(reader->pool, text);
     return value->text != NULL;
