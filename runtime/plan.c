@@ -198,7 +198,8 @@ static vx_status open_queues(struct vxl_plan *plan)
                                                  &plan->queues[place]);
         if (status != VX_SUCCESS)
             return status;
-        plan->pending[place].queue = plan->queues[place];
+        plan->pending[place] =
+            (struct vxl_pending){plan->queues[place], place, adopt, graph->cuda_stream};
     }
     return VX_SUCCESS;
 }

@@ -76,10 +76,13 @@ vx_status vxl_open_device(vx_context context, enum vxl_place place, struct vxl_d
 vx_status vxl_borrow_queue(vx_context context, enum vxl_place place, struct vxl_queue **queue);
 void vxl_return_queue(vx_context context);
 
-/* A queue that vxlEnqueueGraph left running. Settling waits for every such queue, except those in
- * keep (which may be NULL). */
+/* A queue that vxlEnqueueGraph left running. Settling waits for every such queue, except those
+ * whose work comes first anyway on the queues in keep (which may be NULL). */
 struct vxl_pending {
     struct vxl_queue *queue;
+    enum vxl_place place;
+    bool adopted; /* it is the application's CUDA stream */
+    void *stream;
     struct vxl_pending *next;
     bool listed;
 };

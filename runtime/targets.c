@@ -178,6 +178,13 @@ void vxl_leave_pending(vx_context context, struct vxl_pending *pending)
     pthread_mutex_unlock(&targets->pending_lock);
 }
 
+static bool same_stream(const struct vxl_targets *targets, const struct vxl_pending *a,
+                        const struct vxl_pending *b)
+{
+    return b->queue && (a == b || targets->places[a->place].application_queue ||
+                        (a->adopted && b->adopted && a->stream == b->stream));
+}
+
 vx_status vxl_settle(vx_context context, const struct vxl_pending keep[VXL_PLACES])
 {
     struct vxl_targets *targets = context->targets;
@@ -188,7 +195,7 @@ vx_status vxl_settle(vx_context context, const struct vxl_pending keep[VXL_PLACE
     pthread_mutex_lock(&targets->pending_lock);
     for (struct vxl_pending *pending = targets->pending; pending; pending = next) {
         next = pending->next;
-        pending->listed = keep && (pending == &keep[VXL_OPENCL] || pending == &keep[VXL_CUDA]);
+        pending->listed = keep && same_stream(targets, pending, &keep[pending->place]);
         if (pending->listed) {
             pending->next = kept;
             kept = pending;

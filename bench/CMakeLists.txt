@@ -1,0 +1,4 @@
+if(VXL_HAVE_CUDA)
+  add_executable(gpu_bench gpu_bench.c)
+  target_link_libraries(gpu_bench PRIVATE vxlite_yaml vxlite_cuda_headers ${CMAKE_DL_LIBS})
+endif()
