@@ -24,8 +24,9 @@ static void destroy_graph(vx_reference self)
 
 vx_graph vxCreateGraph(vx_context context)
 {
+    /* The Khronos suite requires NULL for NULL. */
     if (!vxl_expect(__func__, context, VX_TYPE_CONTEXT))
-        return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
+        return context ? vxl_error_object(VX_ERROR_INVALID_REFERENCE) : NULL;
     vx_graph graph = vxl_create(__func__, context, VX_TYPE_GRAPH, sizeof *graph, destroy_graph);
     if (!graph)
         return vxl_error_object(VX_ERROR_NO_MEMORY);

@@ -65,7 +65,9 @@ START_TEST(a_failed_creation_gives_an_error_object)
     ck_assert_uint_eq(count_references(), before);
     ASSERT_NOT_CREATED(vxCreateImageFromROI(image, &(vx_rectangle_t){0, 0, 1, 1}),
                        VX_ERROR_INVALID_REFERENCE, "given the result of a failed creation");
-    ASSERT_NOT_CREATED(vxCreateGraph(NULL), VX_ERROR_INVALID_REFERENCE, "expected a context");
+    ASSERT_NOT_CREATED(vxCreateGraph((vx_context)graph), VX_ERROR_INVALID_REFERENCE,
+                       "expected a context, given a graph");
+    ck_assert_ptr_null(vxCreateGraph(NULL));
     ASSERT_OK(vxReleaseImage(&image));
     ck_assert_ptr_null(image);
 }
