@@ -59,16 +59,6 @@ vx_status vxl_check_scalar(vx_node node, unsigned index)
                       value);
 }
 
-static vx_status check_item_type(vx_node node, unsigned index, vx_enum given)
-{
-    const vxl_param_info_t *param = &node->op->params[index];
-    if (given == param->item_type)
-        return VX_SUCCESS;
-    return vxl_refuse(node, index, VX_ERROR_INVALID_TYPE,
-                      "expected the %s's type to be %s, given %s", vxl_type_name(param->type),
-                      vxl_type_name(param->item_type), vxl_type_name(given));
-}
-
 static vx_status check_matrix(vx_node node, unsigned index)
 {
     const vxl_param_info_t *param = &node->op->params[index];
@@ -79,7 +69,7 @@ static vx_status check_matrix(vx_node node, unsigned index)
         return vxl_refuse(node, index, VX_ERROR_INVALID_DIMENSION,
                           "expected a vx_matrix of %zu columns and %zu rows, given %zu and %zu",
                           columns, rows, matrix->columns, matrix->rows);
-    return check_item_type(node, index, matrix->data_type);
+    return vxl_check_param_type(node, index, matrix->data_type);
 }
 
 static vx_status check_array(vx_node node, unsigned index, vx_image first)
@@ -93,7 +83,7 @@ static vx_status check_array(vx_node node, unsigned index, vx_image first)
                               ? array->declared.capacity
                               : node->op->capacity(first->width, first->height);
     }
-    return check_item_type(node, index, array->item_type);
+    return vxl_check_param_type(node, index, array->item_type);
 }
 
 static vx_status check_scalar_param(vx_node node, unsigned index)
@@ -104,7 +94,7 @@ static vx_status check_scalar_param(vx_node node, unsigned index)
         scalar->data_type = param->item_type;
         scalar->size = vxl_type_size(param->item_type);
     }
-    vx_status status = check_item_type(node, index, scalar->data_type);
+    vx_status status = vxl_check_param_type(node, index, scalar->data_type);
     /* A virtual scalar has no value until a run, which checks it too. */
     if (status != VX_SUCCESS || param->direction == VX_OUTPUT ||
         (scalar->base.scope && !param->shapes_plan))

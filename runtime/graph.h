@@ -41,6 +41,8 @@ vx_node vxl_node_create(const char *function, vx_graph graph, const struct vxl_o
 
 /* Refuses a value that is not a live object of the node's context and of the parameter's type. */
 vx_status vxl_check_argument(vx_node node, unsigned index, const void *value);
+/* Refuses a scalar's, array's or matrix's data type unless it is the parameter's. */
+vx_status vxl_check_param_type(vx_node node, unsigned index, vx_enum given);
 
 /* Puts a new node in its graph and returns it, or abandons it and returns an error object. */
 vx_node vxl_graph_add(const char *function, vx_node node);

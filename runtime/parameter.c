@@ -34,6 +34,16 @@ vx_status vxl_check_argument(vx_node node, unsigned index, const void *value)
     return VX_SUCCESS;
 }
 
+vx_status vxl_check_param_type(vx_node node, unsigned index, vx_enum given)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    if (given == param->item_type)
+        return VX_SUCCESS;
+    return vxl_refuse(node, index, VX_ERROR_INVALID_TYPE,
+                      "expected the %s's type to be %s, given %s", vxl_type_name(param->type),
+                      vxl_type_name(param->item_type), vxl_type_name(given));
+}
+
 static vx_status check_value(vx_node node, unsigned index, vx_reference value)
 {
     const vxl_param_info_t *param = &node->op->params[index];
@@ -42,11 +52,7 @@ static vx_status check_value(vx_node node, unsigned index, vx_reference value)
     vx_status status = vxl_check_argument(node, index, value);
     if (status != VX_SUCCESS || !value || param->type != VX_TYPE_SCALAR)
         return status;
-    vx_enum given = ((vx_scalar)value)->data_type;
-    if (given != param->item_type)
-        return vxl_refuse(node, index, VX_ERROR_INVALID_TYPE, "expected %s scalar, given %s scalar",
-                          vxl_type_phrase(param->item_type), vxl_type_phrase(given));
-    return VX_SUCCESS;
+    return vxl_check_param_type(node, index, ((vx_scalar)value)->data_type);
 }
 
 static vx_status set_parameter(vx_node node, unsigned index, vx_reference value)

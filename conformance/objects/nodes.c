@@ -103,9 +103,10 @@ START_TEST(refusals_name_the_node_and_the_parameter)
     ASSERT_FAILS(vxSetParameterByIndex(node, 0, NULL), VX_ERROR_INVALID_REFERENCE,
                  "node 1 (convert_depth), parameter \"input\": expected an image, given NULL");
     ASSERT_OK(vxSetReferenceName(REF(node), "widen"));
-    ASSERT_FAILS(vxSetParameterByIndex(node, 3, scalar), VX_ERROR_INVALID_TYPE,
-                 "node \"widen\" (convert_depth), parameter \"shift\": expected an int32 scalar, "
-                 "given a float32 scalar");
+    ASSERT_FAILS(
+        vxSetParameterByIndex(node, 3, scalar), VX_ERROR_INVALID_TYPE,
+        "node \"widen\" (convert_depth), parameter \"shift\": expected the scalar's type to be "
+        "int32, given float32");
     ASSERT_FAILS(vxSetParameterByIndex(node, 4, scalar), VX_ERROR_INVALID_PARAMETERS,
                  "from 0 to 3, given 4");
     ASSERT_FAILS(vxSetNodeTarget(node, VX_TARGET_STRING, "abacus"), VX_ERROR_NOT_SUPPORTED,
