@@ -14,7 +14,9 @@
     OP(non_max_suppression)                                                                        \
     OP(sobel)                                                                                      \
     OP(sobel3x3)                                                                                   \
-    OP(threshold)
+    OP(threshold)                                                                                  \
+    OP(warp_affine)                                                                                \
+    OP(warp_perspective)
 
 #define DECLARE(name) extern const struct vxl_op vxl_##name##_op;
 #define ADDRESS(name) &vxl_##name##_op,

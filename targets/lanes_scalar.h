@@ -132,6 +132,12 @@ INLINE vi32 trunc_i32(vf32 value)
     return (vi32)value;
 }
 
+/* To nearest, ties to even. The value must fit. */
+INLINE vi32 round_i32(vf32 value)
+{
+    return (vi32)rintf(value);
+}
+
 INLINE vi32 bits_of_f32(vf32 value)
 {
     return float_bits(value);

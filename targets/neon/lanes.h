@@ -115,6 +115,10 @@ INLINE vi32 trunc_i32(vf32 value)
 {
     return vcvtq_s32_f32(value);
 }
+INLINE vi32 round_i32(vf32 value)
+{
+    return vcvtnq_s32_f32(value);
+}
 INLINE vi32 bits_of_f32(vf32 value)
 {
     return (vi32)value;

@@ -114,6 +114,10 @@ INLINE vi32 trunc_i32(vf32 value)
 {
     return (vi32)_mm256_cvttps_epi32(value);
 }
+INLINE vi32 round_i32(vf32 value)
+{
+    return (vi32)_mm256_cvtps_epi32(value);
+}
 INLINE vi32 bits_of_f32(vf32 value)
 {
     return (vi32)value;
