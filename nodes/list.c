@@ -14,6 +14,7 @@
     OP(non_max_suppression)                                                                        \
     OP(sobel)                                                                                      \
     OP(sobel3x3)                                                                                   \
+    OP(stereo_bp)                                                                                  \
     OP(threshold)                                                                                  \
     OP(warp_affine)                                                                                \
     OP(warp_perspective)
