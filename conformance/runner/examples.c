@@ -1,0 +1,157 @@
+/* The example graphs and programs, from files to files. */
+#include <math.h>
+
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "conformance/runner/rasters.h"
+
+#define EXAMPLE(name) (VXL_SOURCE_DIR "/examples/" name ".yaml")
+#define PROGRAM(name) (VXL_BINARY_DIR "/bin/example_" name)
+#define SCENES TEST_DATA_DIR "/stereo/"
+
+static double at(const struct vxy_raster *raster, size_t index)
+{
+    return vxy_load(raster->type, raster->samples, index * raster->channels);
+}
+
+/* The first channel. */
+static double pixel_of(const char *path, size_t x, size_t y)
+{
+    struct vxy_raster raster = read_raster(path);
+    double value = at(&raster, y * raster.width + x);
+    free(raster.samples);
+    return value;
+}
+
+/* A square of 200 on 0, from 16 to 47 each way, as square.png. */
+static void write_square(void)
+{
+    write_text("square.yaml", "vxlite: 1\noutputs: [out]\ndata:\n"
+                              "  out: {format: u8, size: [64, 64], value: 0}\n"
+                              "  inside: {from: out, roi: {x: 16, y: 16, width: 32, height: 32}}\n"
+                              "  paint: {like: inside, value: 200}\n"
+                              "nodes: [{op: gaussian3x3, input: paint, output: inside}]\n");
+    ASSERT_RUNS("run", "square.yaml", "out=square.png");
+}
+
+START_TEST(edges_sobel_and_warp_give_known_pixels)
+{
+    write_square();
+    ASSERT_RUNS("run", EXAMPLE("edges"), "image=square.png", "edges=edges.png");
+    ck_assert_double_eq(pixel_of("edges.png", 16, 32), 255);
+    ck_assert_double_eq(pixel_of("edges.png", 32, 32), 0);
+
+    ASSERT_RUNS("run", EXAMPLE("sobel"), "image=square.png", "gx=gx.npy", "gy=gy.npy", "--set",
+                "size=7");
+    ck_assert_double_eq(pixel_of("gx.npy", 47, 32), -200 * 10 * 64);
+    ck_assert_double_eq(pixel_of("gy.npy", 32, 16), 200 * 10 * 64);
+
+    ASSERT_RUNS("run", EXAMPLE("warp"), "image=square.png", "warped=warped.pgm", "--set",
+                "matrix=[[1,0,10.5],[0,1,0],[0,0,1]]");
+    ck_assert_double_eq(pixel_of("warped.pgm", 5, 16), 100);
+    ck_assert_double_eq(pixel_of("warped.pgm", 6, 16), 200);
+}
+
+START_TEST(corners_are_written_and_read_back)
+{
+    write_square();
+    ASSERT_RUNS("run", EXAMPLE("harris"), "image=square.png", "corners=corners.json",
+                "overlay=overlay.png");
+    write_text(
+        "draw.yaml",
+        "vxlite: 1\ninputs: {image: any, corners: {type: array}}\n"
+        "nodes:\n- {op: draw_corners, input: image, corners: corners, radius: 4, output: out}\n"
+        "- {op: harris_corners, input: image, threshold: 0.0001, min_distance: 5,\n"
+        "   corners: found, num_corners: count}\n"
+        "outputs: [out, found, count]\n");
+    ASSERT_RUNS("run", "draw.yaml", "image=square.png", "corners=corners.json", "out=again.png",
+                "found=found.csv", "count=count.json");
+    ck_assert_double_eq(mean_difference("overlay.png", "again.png"), 0);
+    ck_assert_double_eq(pixel_of("overlay.png", 12, 16), 255);
+    ck_assert_str_eq(read_bytes("count.json", NULL), "4\n");
+    const char *table = read_bytes("found.csv", NULL);
+    ASSERT_HAS(table, "x,y,strength\n16,16,0.03677");
+
+    ASSERT_RUNS("run", EXAMPLE("harris"), "image=square.png", "corners=none.json", "--set",
+                "threshold=1");
+    ck_assert_str_eq(read_bytes("none.json", NULL), "[]\n");
+}
+
+START_TEST(the_c_examples_run)
+{
+    write_square();
+    ck_assert_int_eq(run_program((const char *[]){PROGRAM("harris"), "square.png", NULL}), 0);
+    const char *text = read_bytes("stdout", NULL);
+    ASSERT_HAS(text, "4 corners\n");
+
+    ck_assert_int_eq(run_program((const char *[]){PROGRAM("load_graph"), EXAMPLE("edges"),
+                                                  "square.png", "c.png", NULL}),
+                     0);
+    ASSERT_RUNS("run", EXAMPLE("edges"), "image=square.png", "edges=e.png", "--set",
+                "threshold=48");
+    ck_assert_double_eq(mean_difference("c.png", "e.png"), 0);
+
+    ck_assert_int_eq(
+        run_program((const char *[]){PROGRAM("stereo"), "square.png", "e.png", "c.png", NULL}), 0);
+    ASSERT_RUNS("run", EXAMPLE("stereo"), "left=square.png", "right=e.png", "picture=p.png",
+                "--set", "iterations=7");
+    ck_assert_double_eq(mean_difference("c.png", "p.png"), 0);
+}
+
+START_TEST(stereo_equals_opencv_on_aloe)
+{
+    if (!have_test_data(__func__))
+        return;
+    ASSERT_RUNS("run", EXAMPLE("stereo"), ("left=" SCENES "aloe/aloe-L.png"),
+                ("right=" SCENES "aloe/aloe-R.png"), "disparity=d.png", "--set=disparities=64",
+                "--set=iterations=8", "--set=levels=2", "--set=max_data=25",
+                "--set=data_weight=0.1", "--set=max_discontinuity=15", "--set=jump=1");
+    ck_assert_double_eq(mean_difference("d.png", SCENES "aloe/aloe-disp.png"), 0);
+}
+
+static const struct scene {
+    const char *name, *setting;
+    double scale, percent_wrong;
+} scenes[] = {
+    {"tsukuba", "disparities=16", 16, 2.11},
+    {"venus", "disparities=20", 8, 1.61},
+    {"teddy", "disparities=60", 4, 12.90},
+    {"cones", "disparities=60", 4, 10.10},
+};
+
+START_TEST(stereo_has_the_known_error_on_middlebury)
+{
+    if (!have_test_data(__func__))
+        return;
+    const struct scene *scene = &scenes[_i];
+    char folder[4096];
+    snprintf(folder, sizeof folder, "%s%s", SCENES, scene->name);
+    ck_assert_int_eq(symlink(folder, "scene"), 0);
+    ASSERT_RUNS("run", EXAMPLE("stereo"), "left=scene/imL.png", "right=scene/imR.png",
+                "disparity=d.npy", "--set", scene->setting);
+    struct vxy_raster found = read_raster("d.npy");
+    struct vxy_raster truth = read_raster("scene/groundtruth.png");
+    struct vxy_raster mask = read_raster("scene/nonocc.png");
+    double scored = 0;
+    double wrong = 0;
+    for (size_t i = 0; i < found.width * found.height; i++) {
+        bool counts = at(&mask, i) == 255;
+        scored += counts;
+        wrong += counts && fabs(at(&found, i) - at(&truth, i) / scene->scale) > 1;
+    }
+    ck_assert_double_eq_tol(100 * wrong / scored, scene->percent_wrong, 0.005);
+    free(found.samples);
+    free(truth.samples);
+    free(mask.samples);
+}
+
+void add_example_tests(Suite *suite)
+{
+    TCase *tests = add_scratch_case(suite, "examples");
+    tcase_add_test(tests, edges_sobel_and_warp_give_known_pixels);
+    tcase_add_test(tests, corners_are_written_and_read_back);
+    tcase_add_test(tests, the_c_examples_run);
+    tcase_add_test(tests, stereo_equals_opencv_on_aloe);
+    tcase_add_loop_test(tests, stereo_has_the_known_error_on_middlebury, 0, COUNT(scenes));
+}

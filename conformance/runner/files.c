@@ -1,0 +1,236 @@
+/* Reading, converting and writing image files. */
+#include <glob.h>
+#include <math.h>
+#include <stdlib.h>
+
+#include "conformance/runner/rasters.h"
+#include "runner/common/image.h"
+#include "runner/files/files.h"
+
+#define IMAGES TEST_DATA_DIR "/images/"
+#define BYTES(text) text, sizeof(text) - 1
+/* The dictionary is padded to the length that comes before it. */
+#define NPY(type, shape, data)                                                                     \
+    BYTES("\x93NUMPY\1\0\x46\0{'descr': '" type "', 'fortran_order': False, 'shape': " shape       \
+          "}\n" data)
+#define PAIR "(1, 2)            "
+
+START_TEST(pngsuite_reads)
+{
+    if (!have_test_data(__func__))
+        return;
+    glob_t found;
+    ck_assert_int_eq(glob(IMAGES "pngsuite/*.png", 0, NULL, &found), 0);
+    for (size_t i = 0; i < found.gl_pathc; i++) {
+        char *path = found.gl_pathv[i];
+        const vxl_port_info_t ports[] = {{"any"},
+                                         {"grey", .formats = {VX_DF_IMAGE_U8}, .format_count = 1}};
+        for (int p = 0; p < COUNT(ports); p++) {
+            vx_image image = vxy_load_image(context, path, &ports[p]);
+            ck_assert_msg(image, "%s", vxy_error_text());
+            vxy_release(image);
+        }
+        /* The basic and the odd-sized files have interlaced twins, marked by the fourth letter. */
+        char *name = strrchr(path, '/') + 1;
+        if (name[3] == 'i' && (name[0] == 's' || name[1] == 'a')) {
+            char twin[4096];
+            snprintf(twin, sizeof twin, "%.*sn%s", (int)(name + 3 - path), path, name + 4);
+            ck_assert_msg(mean_difference(path, twin) == 0, "%s differs from its twin", name);
+        }
+    }
+    globfree(&found);
+}
+
+/* The bounds allow for each file's own compression. A wrong turn or ink is off by over 30. */
+static const struct {
+    const char *path, *reference;
+    double bound;
+} jpegs[] = {
+    {"mozilla/jpg-gray.jpg", "mozilla/jpg-gray.png", 1},
+    {"mozilla/jpg-progressive.jpg", "mozilla/jpg-progressive.png", 1},
+    {"mozilla/jpg-cmyk-1.jpg", "mozilla/jpg-cmyk-1.png", 1},
+    {"exif/Landscape_6.jpg", "exif/Landscape_1.jpg", 6},
+    {"pillow/hopper_orientation_2.jpg", "pillow/hopper.jpg", 8},
+    {"pillow/hopper_orientation_3.jpg", "pillow/hopper.jpg", 8},
+    {"pillow/hopper_orientation_4.jpg", "pillow/hopper.jpg", 8},
+    {"pillow/hopper_orientation_5.jpg", "pillow/hopper.jpg", 8},
+    {"pillow/hopper_orientation_6.jpg", "pillow/hopper.jpg", 8},
+    {"pillow/hopper_orientation_7.jpg", "pillow/hopper.jpg", 8},
+    {"pillow/hopper_orientation_8.jpg", "pillow/hopper.jpg", 8},
+};
+
+START_TEST(jpegs_match_their_references)
+{
+    if (!have_test_data(__func__))
+        return;
+    char path[4096];
+    char reference[4096];
+    snprintf(path, sizeof path, "%sjpeg/%s", IMAGES, jpegs[_i].path);
+    snprintf(reference, sizeof reference, "%sjpeg/%s", IMAGES, jpegs[_i].reference);
+    ck_assert_double_le(mean_difference(path, reference), jpegs[_i].bound);
+}
+
+/* Files of two pixels. The format 0 is "any". */
+static const struct conversion {
+    const char *bytes;
+    size_t size;
+    vx_df_image asked, format;
+    double samples[8];
+    double range[2];
+} conversions[] = {
+    {BYTES("P2 # note\r\n2 1\n255\n7 200"), 0, VX_DF_IMAGE_U8, {7, 200}},
+    {BYTES("P5 2 1 15\n\5\17"), 0, VX_DF_IMAGE_U8, {85, 255}},
+    {BYTES("P5 2 1 1023\n\2\0\3\377"), 0, VX_DF_IMAGE_U16, {512, 1023}},
+    {BYTES("P5 2 1 1023\n\2\0\3\377"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 255}},
+    {BYTES("P2 2 1 255 1 255"), VX_DF_IMAGE_U16, VX_DF_IMAGE_U16, {257, 65535}},
+    {BYTES("P2 2 1 255 1 255"), VX_DF_IMAGE_S16, VX_DF_IMAGE_S16, {1, 255}},
+    {BYTES("P2 2 1 255 0 255"), VXL_DF_IMAGE_F32, VXL_DF_IMAGE_F32, {0, 1}},
+    {BYTES("P2 2 1 255 1 2"), VX_DF_IMAGE_RGBX, VX_DF_IMAGE_RGBX, {1, 1, 1, 255, 2, 2, 2, 255}},
+    {BYTES("P3 2 1 255 255 0 0 0 255 0"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {76, 150}},
+    {BYTES("P3 2 1 65535 1000 0 0 0 0 1000"), VX_DF_IMAGE_U16, VX_DF_IMAGE_U16, {299, 114}},
+    {BYTES("P3 2 1 65535 257 0 0 0 0 65535"), 0, VX_DF_IMAGE_RGB, {1, 0, 0, 0, 0, 255}},
+    {BYTES("P2 2 1 65535 150 900"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 255}, {100, 200}},
+    {NPY("<f4", PAIR, "\0\0\0\x3F\0\0\x80\xBF"), 0, VXL_DF_IMAGE_F32, {0.5, -1}},
+    {NPY("<f4", PAIR, "\0\0\0\x3F\0\0\x80\xBF"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 0}, {0, 1}},
+    {NPY("<i8", PAIR, "\5\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0"), 0, VX_DF_IMAGE_S32, {5, 256}},
+    {NPY("|b1", PAIR, "\0\1"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {0, 255}},
+};
+
+static vxl_port_info_t port_for(vx_df_image format)
+{
+    return (vxl_port_info_t){"image", VX_TYPE_IMAGE, .formats = {format},
+                             .format_count = format != 0};
+}
+
+START_TEST(inputs_are_converted)
+{
+    const struct conversion *test = &conversions[_i];
+    vxl_port_info_t port = port_for(test->asked);
+    port.has_range = test->range[1] > 0;
+    memcpy(port.range, test->range, sizeof port.range);
+    write_bytes("file", test->bytes, test->size);
+    vx_image image = vxy_load_image(context, "file", &port);
+    ck_assert_msg(image, "%s", vxy_error_text());
+    ck_assert_uint_eq(vxy_shape_of(image).format, test->format);
+    const vxl_format_info_t *format = vxlFindFormat(test->format);
+    double samples[8];
+    ck_assert(vxy_copy_image(image, samples, sizeof samples, VX_READ_ONLY));
+    for (size_t i = 0; i < 2 * format->channels; i++)
+        ck_assert_double_eq(vxy_load(vxy_type_of(format->sample_type), samples, i),
+                            test->samples[i]);
+    vxy_release(image);
+}
+
+static const struct {
+    const char *bytes;
+    size_t size;
+    const char *cause;
+} bad_files[] = {
+    {BYTES(""), "empty"},
+    {BYTES("GIF89a"), "expected a PNG, JPEG"},
+    {BYTES("P5 1000000 1000000 255\n"), "truncated"},
+    {BYTES("P5 4294967297 1 255\n"), "from 1 to 1048576"},
+    {BYTES("P5 0 1 255\n"), "from 1 to 1048576"},
+    {BYTES("P5 -1 1 255\n"), "the width"},
+    {BYTES("P5 1 1 15\n\20"), "up to the declared 15"},
+    {NPY("<f4", PAIR, "\0\0\0\0\0\0\0\0"), "range"},
+    {NPY("<i2", PAIR, "\0\0\377\377"), "-1 at (1, 0) does not fit in u8"},
+    {NPY("<c8", PAIR, ""), "dtype"},
+    {NPY("|u1", "(4,)              ", "1234"), "shape"},
+    {NPY("|u1", "(900000, 900000)  ", ""), "truncated"},
+    {BYTES("\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\x0F\x42\x40\0\x0F\x42\x40\x08\0\0\0\0\x79\x06\x67\xA1"
+           "\0\0\0\0IDAT"),
+     "cannot hold 1000000x1000000"},
+};
+
+START_TEST(bad_files_are_refused)
+{
+    vxl_port_info_t port = port_for(VX_DF_IMAGE_U8);
+    write_bytes("file", bad_files[_i].bytes, bad_files[_i].size);
+    ck_assert_ptr_null(vxy_load_image(context, "file", &port));
+    ASSERT_HAS(vxy_error_text(), bad_files[_i].cause);
+}
+
+/* Samples run from first to last. */
+static const struct trip {
+    const char *path;
+    vx_df_image format;
+    double first, last;
+    const char *refusal;
+    double tolerance;
+} trips[] = {
+    {"a.png", VX_DF_IMAGE_U8, 0, 255},
+    {"a.PNG", VX_DF_IMAGE_U16, 0, 65535},
+    {"a.png", VX_DF_IMAGE_RGB, 0, 255},
+    {"a.png", VX_DF_IMAGE_S16, 0, 63},
+    {"a.png", VX_DF_IMAGE_S16, 0, 511},
+    {"a.pgm", VX_DF_IMAGE_U16, 0, 65535},
+    {"a.ppm", VX_DF_IMAGE_RGB, 0, 255},
+    {"a.JPG", VX_DF_IMAGE_U8, 0, 255, .tolerance = 3},
+    {"a.jpeg", VX_DF_IMAGE_RGB, 0, 255, .tolerance = 4},
+    {"a.npy", VX_DF_IMAGE_S32, -2147483648.0, 2147483647},
+    {"a.npy", VX_DF_IMAGE_RGBX, 0, 255},
+    {"a.npy", VXL_DF_IMAGE_F32, -1e30, 1e30},
+    {"a.png", VX_DF_IMAGE_S16, -1, 9, "values from -1 to 9, and .png holds 0 to 65535; use .npy"},
+    {"a.jpg", VX_DF_IMAGE_U16, 0, 256, "use .png or .npy"},
+    {"a.png", VXL_DF_IMAGE_F32, 0, 1, "use .npy"},
+    {"a.pgm", VX_DF_IMAGE_RGB, 0, 1, "use .ppm"},
+    {"a.json", VX_DF_IMAGE_U8, 0, 1, "ends in .png, .jpg"},
+};
+
+/* The last byte of the file is needed, and so is every one before it. */
+static void check_truncations(const char *path)
+{
+    size_t size;
+    const char *bytes = read_bytes(path, &size);
+    for (size_t cut = 1; cut < size; cut += 7) {
+        struct vxy_raster raster;
+        write_bytes("short", bytes, size - cut);
+        ck_assert_msg(!vxy_read_raster("short", &raster), "%s less %zu bytes was read", path, cut);
+        free(raster.samples);
+    }
+}
+
+START_TEST(outputs_come_back_or_are_refused)
+{
+    const struct trip *trip = &trips[_i];
+    const vxl_format_info_t *format = vxlFindFormat(trip->format);
+    struct vxy_raster made = {13, 7, format->channels, vxy_type_of(format->sample_type)};
+    ck_assert(vxy_raster_allocate(&made));
+    size_t count = vxy_raster_count(&made);
+    for (size_t i = 0; i < count; i++)
+        vxy_store(
+            made.type, made.samples, i,
+            round(trip->first + (trip->last - trip->first) * (double)i / (double)(count - 1)));
+    vx_image image = vxCreateImage(context, made.width, made.height, trip->format);
+    ck_assert(vxy_copy_image(image, made.samples, vxy_raster_pitch(&made), VX_WRITE_ONLY));
+    vxl_port_info_t port = port_for(0);
+    bool saved = vxy_save_outputs(&(struct vxy_output){&port, trip->path, (vx_reference)image}, 1);
+    ck_assert_msg(saved == !trip->refusal, "%s", vxy_error_text());
+    if (trip->refusal) {
+        ASSERT_HAS(vxy_error_text(), trip->refusal);
+    } else {
+        struct vxy_raster back = read_raster(trip->path);
+        ck_assert(back.width == made.width && vxy_raster_count(&back) == count);
+        for (size_t i = 0; i < count; i++)
+            ck_assert_double_le(
+                fabs(vxy_load(back.type, back.samples, i) - vxy_load(made.type, made.samples, i)),
+                trip->tolerance);
+        free(back.samples);
+        check_truncations(trip->path);
+    }
+    free(made.samples);
+    vxy_release(image);
+}
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("files");
+    TCase *tests = add_scratch_case(suite, "files");
+    tcase_add_test(tests, pngsuite_reads);
+    tcase_add_loop_test(tests, jpegs_match_their_references, 0, COUNT(jpegs));
+    tcase_add_loop_test(tests, inputs_are_converted, 0, COUNT(conversions));
+    tcase_add_loop_test(tests, bad_files_are_refused, 0, COUNT(bad_files));
+    tcase_add_loop_test(tests, outputs_come_back_or_are_refused, 0, COUNT(trips));
+    return suite;
+}

@@ -1,0 +1,14 @@
+/* Image files as the tests compare them. */
+#ifndef VXL_CONFORMANCE_RUNNER_RASTERS_H
+#define VXL_CONFORMANCE_RUNNER_RASTERS_H
+
+#include "conformance/runner/scratch.h"
+#include "runner/files/files.h"
+
+/* The caller frees the samples. */
+struct vxy_raster read_raster(const char *path);
+
+/* Of two files of one size, each taken as RGB. */
+double mean_difference(const char *path, const char *other_path);
+
+#endif
