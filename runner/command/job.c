@@ -163,18 +163,24 @@ static bool load_images(struct job *job, const struct ports *ports)
     return true;
 }
 
-/* A refusal speaks of sizes and formats, which the user knows only as files. */
+/* Where a refusal speaks of a size or a format, says which files have it. */
 static void append_images(const struct job *job, const struct ports *ports)
 {
+    char refusal[1024];
+    snprintf(refusal, sizeof refusal, "%s", vxy_error_text());
     for (size_t i = 0; i < job->input_count; i++) {
         const vxl_binding_t *binding = &job->bindings[i];
         if (!binding->object)
             continue;
         struct vxy_shape shape = vxy_shape_of((vx_image)binding->object);
         const vxl_format_info_t *format = vxlFindFormat(shape.format);
+        char size[32];
+        snprintf(size, sizeof size, "%ux%u", shape.width, shape.height);
+        if (!strstr(refusal, size) && !strstr(refusal, format->name))
+            continue;
         ptrdiff_t index = vxy_index_of(binding->name, (struct vxy_names){port_name_at, ports});
-        vxy_set_error("%s\nnote: %s=%s was read as %ux%u %s (%s)", vxy_error_text(), binding->name,
-                      ports->paths[index], shape.width, shape.height, format->name,
+        vxy_set_error("%s\nnote: %s=%s was read as %s %s (%s)", vxy_error_text(), binding->name,
+                      ports->paths[index], size, format->name,
                       format->channels == 1 ? "grey" : "colour");
     }
 }

@@ -136,7 +136,7 @@ static bool next_event(struct reader *reader)
         return fail_at_mark(reader, mark_of_offset(reader, parser->problem_offset));
     }
     vxy_set_error("%s", parser->problem ? parser->problem : "out of memory");
-    if (parser->context)
+    if (parser->context && reader->file)
         vxy_set_error("%s %s that starts on line %zu", vxy_error_text(), parser->context,
                       parser->context_mark.line + 1);
     int next = parser->error == YAML_SCANNER_ERROR ? *parser->buffer.pointer : 0;
