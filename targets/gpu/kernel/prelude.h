@@ -5,6 +5,7 @@
 
 #define VXL_GPU 1
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 
 #ifdef VXL_OPENCL_C
 
