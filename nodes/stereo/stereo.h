@@ -35,4 +35,15 @@ static inline int vxl_stereo_extent(int size, int level)
 size_t vxl_stereo_cpu_scratch(const struct vxl_step *step);
 void vxl_stereo_cpu_run(const struct vxl_step *step);
 
+enum vxl_stereo_kernel {
+    VXL_STEREO_MATCH,
+    VXL_STEREO_COARSEN,
+    VXL_STEREO_INHERIT,
+    VXL_STEREO_ITERATE,
+    VXL_STEREO_DECIDE,
+};
+
+size_t vxl_stereo_gpu_prepare(const struct vxl_step *step, FILE *defines);
+vx_status vxl_stereo_gpu_run(const struct vxl_step *step);
+
 #endif
