@@ -134,6 +134,14 @@ static vx_status check(vx_node node)
 static const struct vxl_algorithm belief_propagation = {
     .cpu_scratch = vxl_stereo_cpu_scratch,
     .cpu_run = vxl_stereo_cpu_run,
+    .gpu_file = "nodes/stereo/stereo.gpu.h",
+    .gpu_kernels = {[VXL_STEREO_MATCH] = "match",
+                    [VXL_STEREO_COARSEN] = "coarsen",
+                    [VXL_STEREO_INHERIT] = "inherit",
+                    [VXL_STEREO_ITERATE] = "iterate",
+                    [VXL_STEREO_DECIDE] = "decide"},
+    .gpu_prepare = vxl_stereo_gpu_prepare,
+    .gpu_run = vxl_stereo_gpu_run,
 };
 
 static void expand(struct vxl_plan *plan, vx_node node)
