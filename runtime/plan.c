@@ -78,12 +78,11 @@ static vx_status expand_node(struct vxl_plan *plan, vx_node node, enum vxl_place
             target.place != VXL_HOST && stage->algorithm && !stage->algorithm->gpu_file;
         if (stage->kept_on_host)
             stage->target.place = VXL_HOST;
-        if (stage->body) {
-            bool resamples = stage->access == VXL_ACCESS_RESAMPLE;
-            vx_image domain = resamples ? vxl_output(stage, 0) : vxl_input(stage, 0);
-            stage->width = domain->width;
-            stage->height = domain->height;
-        }
+        vx_image domain = stage->body ? vxl_input(stage, 0) : vxl_node_image(node, 0);
+        if (stage->access == VXL_ACCESS_RESAMPLE)
+            domain = vxl_output(stage, 0);
+        stage->width = domain->width;
+        stage->height = domain->height;
     }
     return plan->status;
 }

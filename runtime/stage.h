@@ -118,9 +118,10 @@ struct vxl_stage {
 
     /* Set by the planner. */
     struct vxl_choice target;
-    bool kept_on_host;      /* although its node is on a GPU */
-    uint32_t width, height; /* of the pixels that it visits */
-    int halo_x, halo_y;     /* how far beyond a piece of the group's output it must compute */
+    bool kept_on_host; /* although its node is on a GPU */
+    uint32_t width,
+        height; /* of the pixels that it visits; for an algorithm, of the node's first image */
+    int halo_x, halo_y; /* how far beyond a piece of the group's output it must compute */
     struct {
         struct vxl_stage *stage; /* NULL if the input comes from outside the group */
         int port;

@@ -3,7 +3,7 @@
  *
  * C's operators work on lanes, and with a constant on one side. A comparison gives a mask, which is
  * 1 here and all ones in a vector, so masks are only for &, |, select and any. Signed arithmetic
- * must not overflow the lane's nominal width. */
+ * must not overflow the lane's nominal width, except in the midst of a 16-bit sum of products. */
 #ifndef VXL_TARGETS_LANES_SCALAR_H
 #define VXL_TARGETS_LANES_SCALAR_H
 
@@ -119,6 +119,27 @@ INLINE vf32 floor_f32(vf32 value)
 INLINE vf32 rough_sqrt_f32(vf32 value)
 {
     return rough_sqrt(value);
+}
+
+/* Likewise, but only within 1.5 * 2^-12. The value is 0, or finite and at least 1. */
+INLINE vf32 estimate_sqrt_f32(vf32 value)
+{
+    return rough_sqrt(value);
+}
+
+/* Between the two widths. Each part, 0 or 1, is half of the 16-bit lanes in some order, which
+ * join_i16 undoes. One lane is both parts. a^2 + b^2 can be 2^31. */
+INLINE vu32 square_sum_i16(vi16 a, vi16 b, int part)
+{
+    (void)part;
+    return (vu32)(a * a) + (vu32)(b * b);
+}
+
+/* The values must fit. */
+INLINE vi16 join_i16(vi32 part0, vi32 part1)
+{
+    (void)part1;
+    return (vi16)part0;
 }
 
 INLINE vf32 to_f32(vi32 value)

@@ -84,65 +84,76 @@ static void sort_candidates(struct candidate *items, struct candidate *spare, si
     }
 }
 
-/* The corners kept so far, hashed by the square cell that each lies in. A cell's side is a power of
- * two of at least twice the distance, so that a search meets at most 2 x 2 cells. */
-struct grid {
-    const struct candidate *kept;
-    uint32_t *heads, *next; /* an index into kept, plus 1 */
-    uint32_t mask;
-    int cell_bits;
-    uint32_t reach;
-    int64_t limit; /* a squared distance below this is too close */
+/* One bit a pixel: whether a corner that is already kept is too close. Kept corners are the
+ * distance apart, so marking around all of them takes time in proportion to the image, at any
+ * distance. */
+struct crowding {
+    uint8_t *bits;
+    size_t pitch;
+    int64_t width, height;
+    int64_t reach;  /* the furthest row that is too close */
+    int32_t *spans; /* for each row up to that, the furthest such column */
 };
 
-static uint32_t *bucket(const struct grid *grid, uint32_t cell_x, uint32_t cell_y)
+static size_t crowding_pitch(size_t width)
 {
-    return &grid->heads[(cell_x + (cell_y * 0x9e3779b1u >> 7)) & grid->mask];
+    return width / 8 + sizeof(uint64_t);
 }
 
-static bool has_neighbour(const struct grid *grid, uint32_t x, uint32_t y)
+static void measure_disc(struct crowding *crowding, double distance)
 {
-    uint32_t left = (x - VXL_MIN(x, grid->reach)) >> grid->cell_bits;
-    uint32_t top = (y - VXL_MIN(y, grid->reach)) >> grid->cell_bits;
-    for (uint32_t row = top; row <= (y + grid->reach) >> grid->cell_bits; row++) {
-        for (uint32_t column = left; column <= (x + grid->reach) >> grid->cell_bits; column++) {
-            for (uint32_t i = *bucket(grid, column, row); i; i = grid->next[i - 1]) {
-                int64_t dx = (int64_t)grid->kept[i - 1].field[X] - x;
-                int64_t dy = (int64_t)grid->kept[i - 1].field[Y] - y;
-                if (dx * dx + dy * dy < grid->limit)
-                    return true;
-            }
+    distance = fmin(distance, 2.0 * VXL_MAX_DIMENSION);
+    int64_t limit = (int64_t)ceil(distance * distance), dx = (int64_t)ceil(distance) - 1;
+    crowding->reach = VXL_MIN(dx, crowding->height - 1);
+    for (int64_t dy = 0; dy <= crowding->reach; dy++) {
+        while (dx * dx + dy * dy >= limit)
+            dx--;
+        crowding->spans[dy] = (int32_t)dx;
+    }
+}
+
+static void mark_disc(const struct crowding *crowding, int64_t x, int64_t y)
+{
+    enum {
+        BITS_AT_ONCE = 56
+    };
+    int64_t last_row = VXL_MIN(y + crowding->reach, crowding->height - 1);
+    for (int64_t row = VXL_MAX(y - crowding->reach, 0); row <= last_row; row++) {
+        int64_t span = crowding->spans[row < y ? y - row : row - y];
+        int64_t end = VXL_MIN(x + span + 1, crowding->width);
+        for (int64_t from = VXL_MAX(x - span, 0); from < end; from += BITS_AT_ONCE) {
+            uint8_t *bytes = crowding->bits + row * crowding->pitch + (from >> 3);
+            uint64_t word;
+            memcpy(&word, bytes, sizeof(word));
+            word |= (((uint64_t)1 << VXL_MIN(end - from, BITS_AT_ONCE)) - 1) << (from & 7);
+            memcpy(bytes, &word, sizeof(word));
         }
     }
-    return false;
 }
 
-/* Moves the items that are kept to the front. spare has three words for each item. */
-static size_t keep_apart(struct candidate *items, size_t count, double distance, uint32_t *spare)
+/* Moves the items that are kept to the front. */
+static size_t keep_apart(struct candidate *items, size_t count, const struct vxl_stage *stage,
+                         void *scratch)
 {
+    double distance = stage->args[4].f;
     if (distance <= 1 || count < 2)
         return count;
-    distance = fmin(distance, 2.0 * VXL_MAX_DIMENSION);
-    struct grid grid = {
-        .kept = items,
-        .next = spare,
-        .heads = spare + count,
-        .mask = UINT32_MAX >> __builtin_clz((uint32_t)count - 1),
-        .reach = (uint32_t)ceil(distance) - 1,
-        .limit = (int64_t)ceil(distance * distance),
+    struct crowding crowding = {
+        .bits = (uint8_t *)scratch + stage->height * sizeof(int32_t),
+        .pitch = crowding_pitch(stage->width),
+        .width = stage->width,
+        .height = stage->height,
+        .spans = scratch,
     };
-    while (1u << grid.cell_bits < 2 * grid.reach)
-        grid.cell_bits++;
-    memset(grid.heads, 0, ((size_t)grid.mask + 1) * sizeof(*grid.heads));
-    uint32_t kept = 0;
+    memset(crowding.bits, 0, crowding.pitch * stage->height);
+    measure_disc(&crowding, distance);
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         uint32_t x = items[i].field[X], y = items[i].field[Y];
-        if (has_neighbour(&grid, x, y))
+        if (crowding.bits[y * crowding.pitch + x / 8] >> x % 8 & 1)
             continue;
-        uint32_t *head = bucket(&grid, x >> grid.cell_bits, y >> grid.cell_bits);
-        items[kept] = items[i];
-        grid.next[kept] = *head;
-        *head = ++kept;
+        mark_disc(&crowding, x, y);
+        items[kept++] = items[i];
     }
     return kept;
 }
@@ -161,7 +172,10 @@ static size_t keep_valid(struct candidate *items, size_t count, const union vxl_
 
 static size_t scratch_size(const struct vxl_step *step)
 {
-    return ((vx_array)step->stages->in[0])->capacity * sizeof(struct candidate);
+    const struct vxl_stage *stage = step->stages;
+    size_t for_sorting = ((vx_array)stage->in[0])->capacity * sizeof(struct candidate);
+    size_t for_crowding = stage->height * (sizeof(int32_t) + crowding_pitch(stage->width));
+    return VXL_MAX(for_sorting, for_crowding);
 }
 
 /* Works in the list of candidates, which nothing else reads. */
@@ -173,7 +187,7 @@ static void select_corners(const struct vxl_step *step)
     void *spare = vxl_view_row(step->scratch, 0);
     size_t count = keep_valid(items, list->count, stage->args);
     sort_candidates(items, spare, count);
-    count = keep_apart(items, count, stage->args[4].f, spare);
+    count = keep_apart(items, count, stage, spare);
 
     if (stage->out[1])
         vxl_scalar_set((vx_scalar)stage->out[1], (double)count);

@@ -44,7 +44,10 @@ DEFINE_SUPPRESS(f32, 32)
 
 INLINE void suppress(const struct site *p, int type, int radius, int masked)
 {
-    if (type == PIXEL_F32)
+    /* A thresholded score is mostly +0, which comes out as +0 whether it is kept or not. */
+    if (type == PIXEL_F32 && LANES_32 > 1 && !any_i32(in_i32(p, 0, type, 0, 0) != 0))
+        out_f32(p, 0, splat_f32(0.0f));
+    else if (type == PIXEL_F32)
         out_f32(p, 0, suppress_f32(p, type, radius, masked, splat_f32(0.0f)));
     else
         out_i16(p, 0, type,

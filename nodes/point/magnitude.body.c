@@ -1,11 +1,32 @@
 #include "targets/body.h"
 
-BODY(magnitude, 32)
+/* Both forms truncate a root that is within 0.5 to get r, which is then the result or one less. It
+ * is one less exactly when x^2 + y^2 > r^2 + r. */
+
+INLINE vi32 any_length(vi16 x, vi16 y, int part)
 {
-    vu32 x = (vu32)in_i32(p, 0, PIXEL_S16, 0, 0), y = (vu32)in_i32(p, 1, PIXEL_S16, 0, 0);
-    vi32 square = (vi32)min_u32(x * x + y * y, (vu32)splat_i32(32767 * 32767));
-    /* The root rounds up from r exactly when square > r^2 + r. That test also mends an r that the
-     * float root left one off, which happens only close to a whole number. */
+    vi32 square = (vi32)min_u32(square_sum_i16(x, y, part), (vu32)splat_i32(32767 * 32767));
     vi32 r = trunc_i32(rough_sqrt_f32(to_f32(square)));
-    out_i32(p, 0, PIXEL_S16, r - ((r * r + r - square) >> 31));
+    return r - ((r * r + r - square) >> 31);
+}
+
+/* Up to this gradient, which covers nearly every 3x3 Sobel, the quick estimate of a root will do,
+ * and the test's difference fits 16 bits. */
+#define SHORT_GRADIENT 960
+
+INLINE vi32 short_root(vi16 x, vi16 y, int part)
+{
+    return trunc_i32(estimate_sqrt_f32(to_f32((vi32)square_sum_i16(x, y, part))));
+}
+
+BODY(magnitude, 16)
+{
+    vi16 x = in_i16(p, 0, PIXEL_S16, 0, 0), y = in_i16(p, 1, PIXEL_S16, 0, 0);
+    if (LANES_16 == 1 ||
+        any_i16((max_i16(x, y) > SHORT_GRADIENT) | (min_i16(x, y) < -SHORT_GRADIENT))) {
+        out_i16(p, 0, PIXEL_S16, join_i16(any_length(x, y, 0), any_length(x, y, 1)));
+    } else {
+        vi16 r = join_i16(short_root(x, y, 0), short_root(x, y, 1));
+        out_i16(p, 0, PIXEL_S16, r - ((r * r + r - (x * x + y * y)) >> 15));
+    }
 }

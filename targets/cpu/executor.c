@@ -10,11 +10,22 @@ struct piece {
     int x0, x1, y0, y1;
 };
 
-void vxl_flush_emitter(struct vxl_emitter *emitter)
+static void flush_emitter(struct vxl_emitter *emitter)
 {
     size_t start = atomic_fetch_add(emitter->list_count, emitter->count);
     memcpy(emitter->list + start, emitter->items, emitter->count * sizeof(emitter->items[0]));
     emitter->count = 0;
+}
+
+void vxl_emit(struct vxl_emitter *emitter, int x, int y, uint32_t lanes, const int32_t *values)
+{
+    if (emitter->count + VXL_MAX_LANES > VXL_COUNT(emitter->items))
+        flush_emitter(emitter);
+    for (; lanes; lanes &= lanes - 1) {
+        int lane = __builtin_ctz(lanes);
+        emitter->items[emitter->count++] =
+            (vx_coordinates3d_t){(uint32_t)(x + lane), (uint32_t)y, (uint32_t)values[lane]};
+    }
 }
 
 static inline uint8_t *pixel_at(const struct piece *piece, const struct lines *lines, int x, int y)
@@ -53,7 +64,7 @@ static void start_pass(const struct piece *piece, struct pass *pass, struct pass
     int x1 = VXL_MIN(piece->x1 + pass->halo, group->width + pass->overhang);
     *state = (struct pass_state){
         .row = {.x = x0, .count = x1 - x0, .stage = pass->stage, .sources = pass->sources},
-        .table = (const uint8_t **)(piece->scratch + pass->table) + pass->radius_y * VXL_PORTS,
+        .table = (const uint8_t **)(piece->scratch + pass->table),
         .first_row = VXL_MAX(piece->y0 - pass->lead, 0),
         .end_row = VXL_MIN(piece->y1 + pass->lead, group->height),
     };
@@ -137,7 +148,7 @@ static void run_piece(const void *job, unsigned task, unsigned worker)
     }
     for (unsigned i = 0; i < group->pass_count; i++)
         if (states[i].row.emitter)
-            vxl_flush_emitter(states[i].row.emitter);
+            flush_emitter(states[i].row.emitter);
 }
 
 static void bind_sources(struct pass *pass)

@@ -37,7 +37,7 @@ struct pass {
     int halo, lead;
     int overhang; /* columns that it also covers beyond the image */
     struct image sources[VXL_PORTS];
-    size_t table;   /* in a thread's scratch: its input rows */
+    size_t table;   /* in a thread's scratch: the middle of its table of input rows */
     size_t emitter; /* likewise, for a reduction; else 0 */
     atomic_size_t emitted;
 };

@@ -7,7 +7,7 @@
 enum {
     LINE = 64,
     /* Strips are narrowed until a thread's rings take no more than this. */
-    RING_BUDGET = 96 * 1024,
+    RING_BUDGET = 128 * 1024,
     MIN_STRIP = 256,
     /* Passes times pixels that make it worth waking one more thread. */
     WORK_PER_THREAD = 48 * 1024,
@@ -68,6 +68,13 @@ static struct lines *produced_lines(const struct group *group, const struct vxl_
     return pass->out[stage->producers[port].port];
 }
 
+/* Copying or mirroring a column gives the same before a column pass as after it, when it is free.
+ */
+static bool border_follows_columns(const struct vxl_stage *stage)
+{
+    return stage->columns && vxl_port_image(stage, 0).edge != EDGE_CONSTANT;
+}
+
 /* An input as lines with the stage's border at their ends. An image has no room for one, and a ring
  * has room for one kind, so these may need a copy. */
 static struct lines *bordered_input(struct group *group, const struct vxl_stage *stage, int port)
@@ -75,11 +82,11 @@ static struct lines *bordered_input(struct group *group, const struct vxl_stage 
     const struct image border = vxl_port_image(stage, port);
     struct lines *lines = stage->producers[port].stage ? produced_lines(group, stage, port)
                                                        : add_image(group, vxl_input(stage, port));
-    int radius = stage->radius_x;
+    int radius = border_follows_columns(stage) ? 0 : stage->radius_x;
     bool other_border =
         lines->pad && (lines->edge != border.edge || lines->constant != border.fill);
     if (lines->image ? radius || is_narrow(group) : radius && other_border) {
-        int halo = stage->halo_x + radius, lead = stage->halo_y + stage->radius_y;
+        int halo = stage->halo_x + stage->radius_x, lead = stage->halo_y + stage->radius_y;
         struct lines *ring = add_ring(group, lines->type, lead, halo);
         add_copy(group, lines, ring, halo, lead);
         lines = ring;
@@ -122,11 +129,13 @@ static void add_stage(struct group *group, const struct vxl_stage *stage)
         struct pass *columns = pass;
         columns->function = stage->columns->row[isa];
         columns->halo += stage->radius_x;
-        columns->overhang = stage->radius_x;
+        columns->overhang = border_follows_columns(stage) ? 0 : stage->radius_x;
         pass = add_pass(group, stage, stage->halo_x, stage->halo_y);
         for (int port = 0; port < VXL_PORTS && stage->column_formats[port]; port++) {
             columns->out[port] = add_ring(group, vxl_pixel_type(stage->column_formats[port]),
                                           columns->lead, columns->halo);
+            columns->out[port]->pad = stage->radius_x - columns->overhang;
+            columns->out[port]->edge = columns->in[0].edge;
             connect(pass, port, columns->out[port]);
         }
     }
@@ -184,7 +193,8 @@ static void lay_out_scratch(struct group *group)
     size_t used = 0;
     take(&used, group->pass_count * sizeof(struct pass_state));
     for (struct pass *pass = group->passes; pass < group->passes + group->pass_count; pass++) {
-        pass->table = take(&used, (2 * (size_t)pass->radius_y + 1) * VXL_PORTS * sizeof(void *));
+        size_t entries = VXL_PORTS * sizeof(void *), rows = VXL_MAX(pass->radius_y, VXL_NEAR_ROWS);
+        pass->table = take(&used, (2 * rows + 1) * entries) + rows * entries;
         if (pass->stage && pass->stage->access == VXL_ACCESS_REDUCTION)
             pass->emitter = take(&used, sizeof(struct vxl_emitter));
     }

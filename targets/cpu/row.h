@@ -12,6 +12,11 @@ enum {
     VXL_MAX_LANES = 32
 };
 
+/* Its table of lines can be read, if not followed, this far from the row whatever the radius. */
+enum {
+    VXL_NEAR_ROWS = 3
+};
+
 /* One thread's items on their way to a reduction's output. */
 struct vxl_emitter {
     vx_coordinates3d_t *list;
@@ -20,7 +25,8 @@ struct vxl_emitter {
     vx_coordinates3d_t items[256];
 };
 
-void vxl_flush_emitter(struct vxl_emitter *emitter);
+/* Appends (x + i, y, values[i]) for each bit i of lanes. */
+void vxl_emit(struct vxl_emitter *emitter, int x, int y, uint32_t lanes, const int32_t *values);
 
 /* The function computes count pixels from (x, y). Its `lines[dy * VXL_PORTS + port]` is the input's
  * pixel (x, y + dy), with the border applied as far as the stage's radius. It may compute a pixel

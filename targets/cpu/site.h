@@ -9,15 +9,21 @@
 struct site {
     const uint8_t *const *lines;
     const struct vxl_row *row;
+    const uint8_t *near[(2 * VXL_NEAR_ROWS + 1) * VXL_PORTS];
     uint8_t *out[VXL_PORTS];
-    const struct vxl_stage *stage;
+    int x, y, radius;
+    int constants[VXL_CONSTANTS];
+    int32_t args[VXL_ARGS];
     ptrdiff_t index; /* of the first lane, in the span */
     uint32_t fresh;  /* bit per lane: inside the span, and not visited before */
 };
 
 INLINE const uint8_t *in_address(const struct site *p, int port, int type, int dx, int dy)
 {
-    return p->lines[dy * VXL_PORTS + port] + (p->index + dx) * pixel_size(type);
+    const uint8_t *line = dy >= -VXL_NEAR_ROWS && dy <= VXL_NEAR_ROWS
+                              ? p->near[(dy + VXL_NEAR_ROWS) * VXL_PORTS + port]
+                              : p->lines[dy * VXL_PORTS + port];
+    return line + p->index * pixel_size(type) + (ptrdiff_t)dx * pixel_size(type);
 }
 
 INLINE vi16 in_i16(const struct site *p, int port, int type, int dx, int dy)
@@ -50,64 +56,82 @@ INLINE const struct image *source(const struct site *p, int port)
 }
 INLINE int site_x(const struct site *p)
 {
-    return p->row->x + (int)p->index;
+    return p->x + (int)p->index;
 }
 INLINE int site_y(const struct site *p)
 {
-    return p->row->y;
+    return p->y;
 }
 INLINE int stage_radius(const struct site *p)
 {
-    return p->stage->radius_y;
+    return p->radius;
 }
 INLINE int stage_constant(const struct site *p, int i)
 {
-    return p->stage->constants[i];
+    return p->constants[i];
 }
 INLINE int arg_int(const struct site *p, int i)
 {
-    return p->stage->args[i].i;
+    return p->args[i];
 }
 INLINE float arg_float(const struct site *p, int i)
 {
-    return p->stage->args[i].f;
+    return bits_float(p->args[i]);
 }
 
 INLINE void emit(const struct site *p, vi32 mask, vi32 bits)
 {
-    struct vxl_emitter *emitter = p->row->emitter;
-    for (uint32_t rest = lane_bits_i32(mask) & p->fresh; rest; rest &= rest - 1) {
-        uint32_t values[LANES_32];
-        memcpy(values, &bits, sizeof(values));
-        int lane = __builtin_ctz(rest);
-        emitter->items[emitter->count++] =
-            (vx_coordinates3d_t){(uint32_t)(site_x(p) + lane), (uint32_t)site_y(p), values[lane]};
-        if (emitter->count == VXL_COUNT(emitter->items))
-            vxl_flush_emitter(emitter);
+    uint32_t lanes = lane_bits_i32(mask) & p->fresh;
+    if (__builtin_expect(lanes != 0, 0)) {
+        int32_t values[LANES_32];
+        store_i32((uint8_t *)values, PIXEL_S32, bits);
+        vxl_emit(p->row->emitter, site_x(p), site_y(p), lanes, values);
+    }
+}
+
+/* What a body does not use is never copied. */
+INLINE void start_site(struct site *p, const struct vxl_row *row, const uint8_t *const *lines)
+{
+    p->lines = lines;
+    p->row = row;
+    p->x = row->x;
+    p->y = row->y;
+    p->radius = row->stage->radius_y;
+    p->fresh = ~0u;
+    _Pragma("GCC unroll 32") for (int i = 0; i < (int)VXL_COUNT(p->near); i++)
+    {
+        p->near[i] = lines[i - VXL_NEAR_ROWS * VXL_PORTS];
+        if (i < VXL_PORTS)
+            p->out[i] = row->out[i];
+        if (i < VXL_CONSTANTS)
+            p->constants[i] = row->stage->constants[i];
+        if (i < VXL_ARGS)
+            p->args[i] = row->stage->args[i].i;
     }
 }
 
 #ifdef __clang__
 #define INDEPENDENT
 #else
-#define INDEPENDENT _Pragma("GCC ivdep")
+#define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
 #endif
 
-/* The last vector overlaps the one before it, so that it ends where the span does. */
-INLINE void sweep(void (*body)(const struct site *), int lanes, const struct vxl_row *restrict row,
-                  const uint8_t *const *restrict lines, const struct vxl_stage *restrict stage)
+/* Vectors start at multiples of their width in the image, where rows are aligned. One more at
+ * either end overlaps those, so that it ends where the span does. */
+INLINE void sweep(void (*body)(const struct site *), int lanes, const struct vxl_row *row,
+                  const uint8_t *const *lines)
 {
-    struct site p = {.lines = lines, .row = row, .stage = stage, .fresh = ~0u};
-    UNROLL
-    for (int port = 0; port < VXL_PORTS; port++)
-        p.out[port] = row->out[port];
-    ptrdiff_t count = row->count, whole = count - count % lanes;
+    struct site p;
+    start_site(&p, row, lines);
+    ptrdiff_t count = row->count, start = VXL_MIN(-row->x & (lanes - 1), count);
+    ptrdiff_t end = count - ((count - start) & (lanes - 1));
     INDEPENDENT
-    for (p.index = 0; p.index < whole; p.index += lanes)
+    for (p.index = start; p.index < end; p.index += lanes)
         body(&p);
-    if (whole < count) {
-        p.index = whole ? count - lanes : 0;
-        p.fresh = ((1u << (count - whole)) - 1) << (whole - p.index);
+    for (int side = start == 0; side <= (end < count); side++) {
+        ptrdiff_t from = side ? end : 0, to = side ? count : start;
+        p.index = side ? VXL_MAX(count - lanes, 0) : 0;
+        p.fresh = ((1u << (to - from)) - 1) << (from - p.index);
         body(&p);
     }
 }
@@ -117,7 +141,7 @@ INLINE void sweep(void (*body)(const struct site *), int lanes, const struct vxl
     vxl_row_f PER_ISA(name);                                                                       \
     void PER_ISA(name)(const struct vxl_row *restrict row, const uint8_t *const *restrict lines)   \
     {                                                                                              \
-        sweep(name, LANES_##bits, row, lines, row->stage);                                         \
+        sweep(name, LANES_##bits, row, lines);                                                     \
     }                                                                                              \
     INLINE void name(const struct site *p)
 

@@ -107,6 +107,25 @@ INLINE vf32 rough_sqrt_f32(vf32 value)
     return vsqrtq_f32(value);
 }
 
+INLINE vf32 estimate_sqrt_f32(vf32 value)
+{
+    vf32 inverse = vrsqrteq_f32(vmaxq_f32(value, splat_f32(1))), root = value * inverse;
+    return root * vrsqrtsq_f32(root, inverse);
+}
+
+INLINE vu32 square_sum_i16(vi16 a, vi16 b, int part)
+{
+    if (part)
+        return (vu32)vmlal_high_s16(vmull_high_s16(a, a), b, b);
+    return (vu32)vmlal_s16(vmull_s16(vget_low_s16(a), vget_low_s16(a)), vget_low_s16(b),
+                           vget_low_s16(b));
+}
+
+INLINE vi16 join_i16(vi32 part0, vi32 part1)
+{
+    return vuzp1q_s16((vi16)part0, (vi16)part1);
+}
+
 INLINE vf32 to_f32(vi32 value)
 {
     return vcvtq_f32_s32(value);

@@ -106,6 +106,23 @@ INLINE vf32 rough_sqrt_f32(vf32 value)
     return _mm256_sqrt_ps(value);
 }
 
+INLINE vf32 estimate_sqrt_f32(vf32 value)
+{
+    return value * _mm256_rsqrt_ps(max_f32(value, splat_f32(1)));
+}
+
+INLINE vu32 square_sum_i16(vi16 a, vi16 b, int part)
+{
+    __m256i pairs = part ? _mm256_unpackhi_epi16((__m256i)a, (__m256i)b)
+                         : _mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+    return (vu32)_mm256_madd_epi16(pairs, pairs);
+}
+
+INLINE vi16 join_i16(vi32 part0, vi32 part1)
+{
+    return (vi16)_mm256_packs_epi32((__m256i)part0, (__m256i)part1);
+}
+
 INLINE vf32 to_f32(vi32 value)
 {
     return _mm256_cvtepi32_ps((__m256i)value);
