@@ -7,7 +7,7 @@ INLINE vi32 any_length(vi16 x, vi16 y, int part)
 {
     vi32 square = (vi32)min_u32(square_sum_i16(x, y, part), (vu32)splat_i32(32767 * 32767));
     vi32 r = trunc_i32(rough_sqrt_f32(to_f32(square)));
-    return r - ((r * r + r - square) >> 31);
+    return r + (vi32)((vu32)(r * r + r - square) >> 31);
 }
 
 /* Up to this gradient, which covers nearly every 3x3 Sobel, the quick estimate of a root will do,

@@ -18,6 +18,17 @@
 #define TILE_WORDS (TILE_X * TILE_Y + 2 * TILE_MARGIN)
 #define WINDOW(rx, ry) ((PATCH_X + 2 * (rx)) * (PATCH_Y + 2 * (ry)))
 
+/* The same address, as one that the compiler keeps whole. It then reaches a pixel's neighbours by
+ * a load's own offset, instead of a 64-bit sum for each. */
+INLINE GLOBAL const uint8_t *anchor(GLOBAL const uint8_t *pixels)
+{
+#ifdef __CUDA_ARCH__
+    asm("" : "+l"(pixels));
+    __builtin_assume(__isGlobal(pixels));
+#endif
+    return pixels;
+}
+
 INLINE int tile_x(void)
 {
     return group_x() * (TILE_X - 2 * HALO_X) - HALO_X;
@@ -117,6 +128,7 @@ INLINE void read_window(int *window, const struct image *image, int rx, int ry)
         UNROLL
         for (int row = 0; row < PATCH_Y + 2 * ry; row++, pixels += image->pitch) {
             int *values = window + row * columns + rx;
+            pixels = anchor(pixels);
             load_four(values, pixels, image->type);
             UNROLL
             for (int dx = 1; dx <= rx; dx++) {
