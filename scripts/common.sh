@@ -5,16 +5,18 @@
 BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libyaml-dev libpng-dev libjpeg-dev libexif-dev
     zlib1g-dev opencl-c-headers)
 
+# shellcheck disable=SC2034
+TEST_PACKAGES=(check g++ pocl-opencl-icd ocl-icd-opencl-dev oclgrind)
+
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi
 }
 
+# A name without an architecture means this machine's.
 is_installed() {
-    # A name without an architecture means this machine's.
     local name=$1
     [[ $name == *:* ]] || name=$1:$(dpkg --print-architecture)
-    dpkg-query -W -f '${db:Status-Status}\n' "$name" "${1%%:*}:all" 2>/dev/null | grep -x installed >/dev/null ||
-        ((PIPESTATUS[1] == 0))
+    [[ $(dpkg-query -W -f '${db:Status-Status} ' "$name" "${1%%:*}:all" 2>/dev/null) =~ (^| )installed ]]
 }
 
 # ensure_packages NAME... installs those that are missing, or without apt lists them.
@@ -59,3 +61,29 @@ configure_and_build() {
     fi
     sed -n 's/^-- vxlite: //p' "$folder/build.log"
 }
+
+# ensure_motorcycle FOLDER unpacks the Middlebury Motorcycle pair from Debian's package, which it
+# does not install.
+ensure_motorcycle() (
+    pair=$(realpath -m "$1")
+    [[ -d $pair ]] && return
+    if ! command -v apt-get >/dev/null; then
+        echo "The sample pair comes from a Debian package, so give images of your own: see --help." >&2
+        return 1
+    fi
+    echo "Fetching the Middlebury Motorcycle pair from the package python3-skimage."
+    work=$(mktemp -d "$pair.XXXXXX")
+    trap 'rm -rf "$work"' EXIT
+    cd "$work" || return
+    if ! apt-get -qq download python3-skimage 2>/dev/null; then
+        # The system's package lists are missing or stale. Private ones need no root.
+        private=(-o "Dir::State::Lists=$work/lists" -o "Dir::Cache=$work/cache")
+        mkdir -p lists/partial cache/archives/partial
+        apt-get -qq "${private[@]}" update
+        apt-get -qq "${private[@]}" download python3-skimage
+    fi
+    mkdir pair
+    dpkg-deb --fsys-tarfile python3-skimage_*.deb |
+        tar -x -C pair --wildcards --transform 's|.*/||' '*/motorcycle_left.png' '*/motorcycle_right.png'
+    mv -T pair "$pair"
+)
