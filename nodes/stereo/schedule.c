@@ -1,106 +1,84 @@
-/* Belief propagation on whole volumes. Floats hold the s16 values exactly. */
-#include "nodes/stereo/stereo.h"
-#include "targets/lanes_scalar.h"
+/* Runs the CPU pipeline in rounds. The tasks of a round are independent of each other. */
+#include "nodes/stereo/pipeline.h"
+#include "runtime/pool.h"
 
-#include "nodes/stereo/stereo.shared.h"
+/* A level's work in a round: the same fronts of each strip, or some rows of costs. */
+struct share {
+    int level;
+    bool is_costs;
+    int first, end;
+    unsigned tasks;
+};
 
-/* A pixel has D costs, then D values for each message that it sends: up, down, left, right. */
-static size_t level_start(const struct vxl_stereo *s, int level)
+struct round {
+    const struct stereo_pipeline *pipeline;
+    stereo_strip_f *run_strip;
+    stereo_cost_row_f *cost_row;
+    struct share shares[2 * VXL_STEREO_MAX_LEVELS];
+    unsigned share_count, tasks;
+};
+
+static void run_task(const void *job, unsigned task, unsigned worker)
 {
-    size_t pixels = 0;
-    for (int l = 0; l < level; l++)
-        pixels += (size_t)vxl_stereo_extent(s->width, l) * vxl_stereo_extent(s->height, l);
-    return pixels * 5 * s->disparities;
+    const struct round *round = job;
+    const struct share *share = round->shares;
+    for (; task >= share->tasks; share++)
+        task -= share->tasks;
+    if (share->is_costs)
+        round->cost_row(round->pipeline, share->level, share->first + (int)task, worker);
+    else
+        round->run_strip(round->pipeline, share->level, (int)task, share->first, share->end,
+                         worker);
+}
+
+static void add_share(struct round *round, int head, int l, bool is_costs)
+{
+    const struct stereo_pipeline *pipeline = round->pipeline;
+    const struct stereo_level *level = &pipeline->levels[l];
+    int position = head - (is_costs ? level->cost_lag : level->lag);
+    /* The frame's rows need no costs. */
+    int first = VXL_MAX(VXL_MAX(position, 0) >> l, is_costs ? 1 : 0);
+    int last = is_costs ? level->height - 2 : level->height + pipeline->settings.iterations;
+    int end = VXL_MIN(VXL_MAX(position + pipeline->advance, 0) >> l, last + 1);
+    if (first >= end)
+        return;
+    unsigned tasks = (unsigned)(is_costs ? end - first : level->strips);
+    round->shares[round->share_count++] = (struct share){l, is_costs, first, end, tasks};
+    round->tasks += tasks;
 }
 
 size_t vxl_stereo_cpu_scratch(const struct vxl_step *step)
 {
-    const struct vxl_stereo s = vxl_stereo_settings(step->stages);
-    return level_start(&s, s.levels) * sizeof(float);
-}
-
-static float *at(const struct vxl_step *step, const struct vxl_stereo *s, int level, int x, int y)
-{
-    return (float *)vxl_view_row(step->scratch, 0) + level_start(s, level) +
-           ((size_t)y * vxl_stereo_extent(s->width, level) + x) * 5 * s->disparities;
-}
-
-static float belief(const float *pixel, ptrdiff_t width, int count, int d, int without)
-{
-    const ptrdiff_t from[] = {-5 * width + 2, 5 * width + 1, -5 + 4, 5 + 3};
-    float sum = pixel[d];
-    for (int side = 0; side < 4; side++)
-        if (side != without)
-            sum += pixel[from[side] * count + d];
-    return sum;
-}
-
-static void send(const struct vxl_stereo *s, float *pixel, int width, int side)
-{
-    int count = s->disparities;
-    float *m = pixel + (side + 1) * count, least = INFINITY, previous = INFINITY, sum = 0;
-    for (int d = 0; d < count; d++) {
-        m[d] = previous = min_f32(belief(pixel, width, count, d, side), previous + s->jump);
-        least = min_f32(least, previous);
-    }
-    for (int d = count - 1; d >= 0; d--) {
-        previous = min_f32(m[d], previous + s->jump);
-        sum += m[d] = min_f32(previous, least + s->limit);
-    }
-    for (int d = 0; d < count; d++)
-        m[d] = s->message_type == PIXEL_F32 ? m[d] - sum / count
-                                            : truncf((count * m[d] - sum) / count);
+    struct stereo_pipeline pipeline;
+    vxl_stereo_lay_out(&pipeline, step);
+    return pipeline.size;
 }
 
 void vxl_stereo_cpu_run(const struct vxl_step *step)
 {
-    const struct vxl_stereo s = vxl_stereo_settings(step->stages);
-    struct vxl_view left = vxl_image_view(vxl_input(step->stages, 0), VXL_HOST),
-                    right = vxl_image_view(vxl_input(step->stages, 1), VXL_HOST),
-                    output = vxl_image_view(vxl_output(step->stages, 0), VXL_HOST);
-    int count = s.disparities, type = s.pixel_type, size = pixel_size(type);
-    memset(at(step, &s, 0, 0, 0), 0, step->scratch_size);
-    for (int l = 0; l < s.levels; l++)
-        for (int y = 1; y < vxl_stereo_extent(s.height, l) - 1; y++)
-            for (int x = 1; x < vxl_stereo_extent(s.width, l) - 1; x++) {
-                float *cost = at(step, &s, l, x, y);
-                const float *top = l ? at(step, &s, l - 1, 2 * x, 2 * y) : cost;
-                const float *bottom = l ? at(step, &s, l - 1, 2 * x, 2 * y + 1) : cost;
-                for (int d = 0; d < count && l > 0; d++)
-                    cost[d] = (top[d] + top[5 * count + d]) + (bottom[d] + bottom[5 * count + d]);
-                for (int d = 0; d < count && l == 0; d++) {
-                    cost[d] = s.cost_cap;
-                    if (x - d >= 1)
-                        cost[d] = stereo_cost(
-                            stereo_difference(
-                                load_i32(vxl_view_row(left, y) + x * size, type),
-                                load_i32(vxl_view_row(right, y) + (x - d) * size, type), type),
-                            s.weight, s.cost_cap);
-                    if (s.message_type == PIXEL_S16)
-                        cost[d] = stereo_round_cost(cost[d]);
-                }
-            }
-    for (int l = s.levels - 1; l >= 0; l--) {
-        int width = vxl_stereo_extent(s.width, l), height = vxl_stereo_extent(s.height, l);
-        for (int y = 0; y < height && l + 1 < s.levels; y++)
-            for (int x = 0; x < width; x++)
-                memcpy(at(step, &s, l, x, y) + count, at(step, &s, l + 1, x / 2, y / 2) + count,
-                       sizeof(float) * 4 * count);
-        for (int t = 0; t < s.iterations; t++)
-            for (int y = 1; y < height - 1; y++)
-                for (int x = 2 - (y + t) % 2; x < width - 1; x += 2)
-                    for (int side = 0; side < 4; side++)
-                        send(&s, at(step, &s, l, x, y), width, side);
-    }
-    for (int y = 0; y < s.height; y++) {
-        int16_t *row = (int16_t *)vxl_view_row(output, y);
-        memset(row, 0, s.width * sizeof(*row));
-        for (int x = 1; x < s.width - 1 && y > 0 && y < s.height - 1; x++) {
-            const float *pixel = at(step, &s, 0, x, y);
-            for (int d = 1; d < count; d++)
-                if (belief(pixel, s.width, count, d, -1) <
-                    belief(pixel, s.width, count, row[x], -1))
-                    row[x] = (int16_t)d;
-        }
+    static stereo_cost_row_f *const cost_rows[VXL_ISAS] = VXL_BY_ISA(stereo_cost_row);
+    static stereo_strip_f *const strips[][VXL_ISAS] = {
+        [PIXEL_U8] = VXL_BY_ISA(stereo_strip_u8),
+        [PIXEL_S16] = VXL_BY_ISA(stereo_strip_s16),
+        [PIXEL_F32] = VXL_BY_ISA(stereo_strip_f32),
+    };
+    struct stereo_pipeline pipeline;
+    vxl_stereo_lay_out(&pipeline, step);
+    pipeline.scratch = vxl_view_row(step->scratch, 0);
+    pipeline.left = vxl_image_view(vxl_input(step->stages, 0), VXL_HOST);
+    pipeline.right = vxl_image_view(vxl_input(step->stages, 1), VXL_HOST);
+    pipeline.output = vxl_image_view(vxl_output(step->stages, 0), VXL_HOST);
+
+    const struct vxl_stereo *settings = &pipeline.settings;
+    int last = pipeline.levels[0].lag + settings->height + settings->iterations;
+    for (int head = 0; head <= last; head += pipeline.advance) {
+        struct round round = {&pipeline, strips[pipeline.cell_type][step->isa],
+                              cost_rows[step->isa]};
+        /* The longest tasks go first. */
+        for (int l = 0; l < settings->levels; l++)
+            add_share(&round, head, l, false);
+        for (int l = 1; l < settings->levels; l++)
+            add_share(&round, head, l, true);
+        vxl_pool_run(step->pool, step->threads, round.tasks, run_task, &round);
     }
 }

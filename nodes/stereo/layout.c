@@ -1,0 +1,113 @@
+/* The CPU pipeline's types, strips, lags and memory. None of them changes the result. */
+#include "nodes/stereo/pipeline.h"
+
+enum {
+    CACHE_LINE = 64,
+    STRIP_BYTES = 512 << 10, /* a strip's planes should stay in a core's L2 cache */
+    HALOS_IN_STRIP = 14,     /* but it is never so narrow that its two halos are much of it */
+    ROUND_COSTS = 2 << 20,   /* about the full-size costs in a round: enough to hide the barrier */
+    LEAST_ADVANCE = 8,
+    MOST_ADVANCE = 32,
+};
+
+static int divide_up(int a, int b)
+{
+    return (a + b - 1) / b;
+}
+
+static struct stereo_ring add_ring(struct stereo_pipeline *pipeline, int rows, int lines,
+                                   size_t pitch)
+{
+    const struct stereo_ring ring = {pipeline->size, lines * pitch, (ptrdiff_t)pitch, rows};
+    pipeline->size += vxl_round_up(rows * ring.row_size, CACHE_LINE);
+    return ring;
+}
+
+/* Has room for a block past the end. An odd count of cache lines spreads a column over the sets. */
+static size_t line_pitch(int pixels, int type)
+{
+    return vxl_round_up((size_t)(pixels + WIDEST_BLOCK + 2) * pixel_size(type), CACHE_LINE) |
+           CACHE_LINE;
+}
+
+static void choose_types(struct stereo_pipeline *pipeline)
+{
+    const struct vxl_stereo *settings = &pipeline->settings;
+    bool whole = settings->message_type == PIXEL_S16;
+    float messages = SIDES * settings->limit, cost = ceilf(settings->cost_cap);
+    pipeline->cell_type = whole && messages <= BYTE_SUMS ? PIXEL_U8 : settings->message_type;
+    for (int l = 0; l < settings->levels; l++, cost *= 4) {
+        struct stereo_level *level = &pipeline->levels[l];
+        level->cost_type = whole && cost <= UINT8_MAX ? PIXEL_U8 : settings->message_type;
+        level->rebase = pipeline->cell_type == PIXEL_U8 && cost + messages > BYTE_SUMS;
+    }
+}
+
+/* A part of the pipeline may use only what the others finished in earlier rounds. */
+static void choose_lags(struct stereo_pipeline *pipeline)
+{
+    const struct vxl_stereo *settings = &pipeline->settings;
+    int rows = ROUND_COSTS / (settings->width * settings->disparities);
+    int advance = pipeline->advance = VXL_MAX(LEAST_ADVANCE, VXL_MIN(rows, MOST_ADVANCE));
+    int lag = (settings->levels - 1) * advance;
+    for (int l = settings->levels - 1; l >= 0; l--) {
+        pipeline->levels[l].cost_lag = (l - 1) * advance;
+        pipeline->levels[l].lag = lag;
+        lag += advance + ((settings->iterations + 1) << l);
+    }
+}
+
+static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *level,
+                       const struct vxl_step *step, int vector_bytes)
+{
+    const struct vxl_stereo *settings = &pipeline->settings;
+    int cell_size = pixel_size(pipeline->cell_type), halos = 2 * pipeline->halo;
+    int block = 2 * vector_bytes / cell_size;
+    int rows = settings->iterations + 3; /* from the row that a front starts to the oldest edge */
+    int cached = STRIP_BYTES / (rows * PLANES / 2 * settings->disparities * cell_size);
+    int inside = VXL_MAX(level->width - halos, 1), threads = (int)step->threads;
+
+    int wanted = VXL_MIN(cached, divide_up(inside, threads) + halos);
+    int widest = divide_up(VXL_MAX(wanted, HALOS_IN_STRIP * pipeline->halo), block) * block;
+    level->strips = divide_up(inside, widest - halos);
+    level->blocks = divide_up(divide_up(inside, level->strips) + halos, block);
+    level->stride = level->blocks * block - halos;
+    level->planes = add_ring(pipeline, rows * level->strips, PLANES,
+                             (size_t)level->blocks * settings->disparities * vector_bytes);
+    level->planes.rows = rows;
+}
+
+/* Each ring reaches from the oldest row that a round reads to the newest that it writes. */
+static void add_rings(struct stereo_pipeline *pipeline, int l)
+{
+    struct stereo_level *level = &pipeline->levels[l];
+    int disparities = pipeline->settings.disparities;
+    int cost_rows = ((level->lag - level->cost_lag + pipeline->advance) >> l) + 3;
+    int sent_rows = (2 * pipeline->advance >> l) + 3;
+    level->costs = add_ring(pipeline, VXL_MIN(cost_rows, level->height), disparities,
+                            line_pitch(level->width, level->cost_type));
+    level->sent = add_ring(pipeline, VXL_MIN(sent_rows, level->height), SIDES * 2 * disparities,
+                           line_pitch(level->width / 2, pipeline->cell_type));
+}
+
+void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step *step)
+{
+    *pipeline = (struct stereo_pipeline){.settings = vxl_stereo_settings(step->stages)};
+    const struct vxl_stereo *settings = &pipeline->settings;
+    /* Each iteration spoils one more column, and so does the choice of a disparity. */
+    pipeline->halo = (settings->iterations + 2) & ~1;
+    choose_types(pipeline);
+    choose_lags(pipeline);
+    static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_BY_ISA(stereo_lanes);
+    int vector_bytes = lanes[step->isa](pipeline->cell_type) * pixel_size(pipeline->cell_type);
+    for (int l = 0; l < settings->levels; l++) {
+        struct stereo_level *level = &pipeline->levels[l];
+        level->width = vxl_stereo_extent(settings->width, l);
+        level->height = vxl_stereo_extent(settings->height, l);
+        cut_strips(pipeline, level, step, vector_bytes);
+        if (l > 0)
+            add_rings(pipeline, l);
+    }
+    pipeline->spans = add_ring(pipeline, 2 * (int)step->threads, settings->disparities,
+                               line_pitch(SPAN, pipeline->levels[0].cost_type));
+}

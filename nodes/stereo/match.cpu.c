@@ -1,0 +1,151 @@
+/* The matching cost: the only part of the CPU pipeline that reads the images. */
+#include "nodes/stereo/pipeline.h"
+#include "targets/cpu/shuffles.h"
+
+#include "nodes/stereo/stereo.shared.h"
+
+enum {
+    /* The most pixels of the right image that a span can match, with room for a last vector. */
+    REACH = SPAN + VXL_STEREO_MAX_DISPARITIES + LANES_8,
+    TABLE_SIZE = 16,
+};
+
+/* Some of a row, copied so that vectors can run past the image's edges. */
+struct pixels {
+    _Alignas(vf32) uint8_t bytes[4 * REACH];
+};
+
+struct channels {
+    _Alignas(vf32) float values[3][REACH];
+};
+
+/* Pixels outside the image are 0. x is inside it or to its left, and x + count is positive. */
+static void copy_pixels(struct pixels *to, const uint8_t *row, int x, int count,
+                        const struct vxl_stereo *settings)
+{
+    size_t size = pixel_size(settings->pixel_type);
+    int first = VXL_MAX(x, 0), end = VXL_MIN(x + count, settings->width);
+    memset(to->bytes, 0, vxl_round_up(count, LANES_32) * size);
+    memcpy(to->bytes + (first - x) * size, row + first * size, (end - first) * size);
+}
+
+INLINE void split_channels(struct channels *to, const struct pixels *from, int count, int type)
+{
+    for (int x = 0; x < count; x += LANES_32) {
+        vi32 pixel = load_i32(from->bytes + x * pixel_size(type), type);
+        for (int channel = 0; channel < (type == PIXEL_U8 ? 1 : 3); channel++)
+            store_i32((uint8_t *)&to->values[channel][x], PIXEL_F32,
+                      bits_of_f32(stereo_channel(pixel, channel)));
+    }
+}
+
+INLINE vf32 load_channel(const struct channels *from, int channel, int x)
+{
+    return f32_of_bits(load_i32((const uint8_t *)&from->values[channel][x], PIXEL_F32));
+}
+
+INLINE vf32 channel_distance(const struct channels *left, const struct channels *right, int channel,
+                             int x, int shift)
+{
+    return stereo_distance(load_channel(left, channel, x), load_channel(right, channel, x + shift));
+}
+
+INLINE vi32 stored_cost(vf32 cost, int type)
+{
+    return type == PIXEL_F32 ? bits_of_f32(cost) : stereo_round_cost(cost);
+}
+
+INLINE void match_channels(const struct vxl_stereo *settings, const struct channels *left,
+                           const struct channels *right, int count, struct stereo_costs to,
+                           bool is_color, int type)
+{
+    const float weight = settings->weight, cap = settings->cost_cap;
+    for (int shift = settings->disparities - 1; shift >= 0; shift--, to.lines += to.pitch) {
+        for (int x = 0; x < count; x += LANES_32) {
+            vf32 difference = channel_distance(left, right, 0, x, shift);
+            if (is_color)
+                difference =
+                    stereo_color_difference(difference, channel_distance(left, right, 1, x, shift),
+                                            channel_distance(left, right, 2, x, shift));
+            store_i32(to.lines + x * pixel_size(type), type,
+                      stored_cost(stereo_cost(difference, weight, cap), type));
+        }
+    }
+}
+
+INLINE void match_in_floats(const struct vxl_stereo *settings, const struct pixels *left,
+                            const struct pixels *right, int count, struct stereo_costs to,
+                            int pixel_type)
+{
+    struct channels ours, theirs;
+    split_channels(&ours, left, count, pixel_type);
+    split_channels(&theirs, right, count + settings->disparities - 1, pixel_type);
+    bool is_color = pixel_type != PIXEL_U8;
+    if (to.type == PIXEL_U8)
+        match_channels(settings, &ours, &theirs, count, to, is_color, PIXEL_U8);
+    else if (to.type == PIXEL_S16)
+        match_channels(settings, &ours, &theirs, count, to, is_color, PIXEL_S16);
+    else
+        match_channels(settings, &ours, &theirs, count, to, is_color, PIXEL_F32);
+}
+
+/* For grey pixels whose cost fits a byte, and reaches its cap within the table. */
+static void match_by_table(const struct vxl_stereo *settings, const struct pixels *left,
+                           const struct pixels *right, int count, struct stereo_costs to)
+{
+    uint8_t table[TABLE_SIZE];
+    for (int i = 0; i < TABLE_SIZE; i += LANES_32)
+        store_i32(table + i, PIXEL_U8,
+                  stereo_round_cost(
+                      stereo_cost(to_f32(iota_i32() + i), settings->weight, settings->cost_cap)));
+    for (int shift = settings->disparities - 1; shift >= 0; shift--, to.lines += to.pitch) {
+        for (int x = 0; x < count; x += LANES_8) {
+            vu8 distance = distance_u8(load_u8(left->bytes + x), load_u8(right->bytes + x + shift));
+            store_u8(to.lines + x, look_up_u8(table, min_u8(distance, splat_u8(TABLE_SIZE - 1))));
+        }
+    }
+}
+
+/* Gives the cap to the pixels where x - d < 1. */
+INLINE void cap_unmatched(const struct vxl_stereo *settings, int x, int count,
+                          struct stereo_costs to, int type)
+{
+    const vi32 cap = stored_cost(splat_f32(settings->cost_cap), type);
+    for (int d = x; d < settings->disparities; d++) {
+        uint8_t *line = to.lines + d * to.pitch;
+        int end = VXL_MIN(d - x + 1, count), i = 0;
+        for (; i + LANES_32 <= end; i += LANES_32)
+            store_i32(line + i * pixel_size(type), type, cap);
+        if (i < end) {
+            uint8_t *rest = line + i * pixel_size(type);
+            store_i32(rest, type, select_i32(iota_i32() < end - i, cap, load_i32(rest, type)));
+        }
+    }
+}
+
+void PER_ISA(stereo_match)(const struct stereo_pipeline *pipeline, int x, int y, int count,
+                           struct stereo_costs to)
+{
+    const struct vxl_stereo *settings = &pipeline->settings;
+    int before = settings->disparities - 1;
+    count = (int)vxl_round_up(count, LANES_8);
+    struct pixels left, right;
+    copy_pixels(&left, vxl_view_row(pipeline->left, y), x, count, settings);
+    copy_pixels(&right, vxl_view_row(pipeline->right, y), x - before, count + before, settings);
+
+    if (settings->pixel_type == PIXEL_RGB)
+        match_in_floats(settings, &left, &right, count, to, PIXEL_RGB);
+    else if (settings->pixel_type == PIXEL_RGBX)
+        match_in_floats(settings, &left, &right, count, to, PIXEL_RGBX);
+    else if (to.type == PIXEL_U8 && settings->weight * (TABLE_SIZE - 1) >= settings->cost_cap)
+        match_by_table(settings, &left, &right, count, to);
+    else
+        match_in_floats(settings, &left, &right, count, to, PIXEL_U8);
+
+    if (to.type == PIXEL_U8)
+        cap_unmatched(settings, x, count, to, PIXEL_U8);
+    else if (to.type == PIXEL_S16)
+        cap_unmatched(settings, x, count, to, PIXEL_S16);
+    else
+        cap_unmatched(settings, x, count, to, PIXEL_F32);
+}

@@ -1,0 +1,123 @@
+/* Stereo on the CPU is a pipeline down the image: costs go up the pyramid and messages come down,
+ * through rings of rows. docs/stereo.md has the overview. */
+#ifndef VXL_NODES_STEREO_PIPELINE_H
+#define VXL_NODES_STEREO_PIPELINE_H
+
+#include "nodes/stereo/stereo.h"
+#include "targets/portable.h"
+
+enum {
+    /* The most pixels that one call matches. It holds whole blocks of any instruction set. */
+    SPAN = 256,
+    /* A block is twice the lanes: a vector of even pixels and a vector of odd ones. */
+    WIDEST_BLOCK = 64,
+};
+
+/* A pixel's neighbours. */
+enum {
+    UP,
+    DOWN,
+    LEFT,
+    RIGHT,
+    SIDES
+};
+
+/* What a strip keeps for a row. A plane is a vector for each block and disparity, in that order.
+ * Pixels of the two colours take turns, so the edge between two neighbours has one live message:
+ * an update replaces the four that a pixel receives with the four that it sends. */
+enum {
+    PLANE_COST,                    /* two planes, by the parity of x */
+    PLANE_BELOW = PLANE_COST + 2,  /* likewise: the edges to the next row */
+    PLANE_INNER = PLANE_BELOW + 2, /* between pixels 2j and 2j + 1 */
+    PLANE_OUTER,                   /* between such pairs, in the lane of the sender */
+    PLANES
+};
+
+/* Rows in the scratch memory, each made of lines. Row y takes the place of row y - rows. */
+struct stereo_ring {
+    size_t start, row_size;
+    ptrdiff_t pitch; /* from line to line; vectors may run past the last pixel into it */
+    int rows;
+};
+
+/* A line of costs for each disparity, from some pixel on. */
+struct stereo_costs {
+    uint8_t *lines;
+    ptrdiff_t pitch;
+    int type;
+};
+
+struct stereo_level {
+    int width, height;
+    int cost_type; /* the narrowest of PIXEL_U8, PIXEL_S16 and PIXEL_F32 that holds its costs */
+    bool rebase;   /* they fit 8-bit cells only once each pixel's least is subtracted */
+    /* How many full-size rows its costs and its messages are behind the head of the pipeline. */
+    int cost_lag, lag;
+    int strips, stride; /* strip i starts at x = i * stride, its halo included */
+    int blocks;         /* in a strip; the last may use fewer */
+
+    /* Above level 0 only. */
+    struct stereo_ring costs; /* a line for each disparity */
+    struct stereo_ring sent;  /* final messages: a line for each side, parity of x and disparity */
+
+    struct stereo_ring planes; /* the first strip's, which the others' follow */
+};
+
+struct stereo_pipeline {
+    struct vxl_stereo settings;
+    int cell_type; /* what holds a message: PIXEL_U8, PIXEL_S16 or PIXEL_F32 */
+    int halo;      /* even; the columns at each end of a strip that its iterations spoil */
+    int advance;   /* full-size rows in a round */
+    struct stereo_level levels[VXL_STEREO_MAX_LEVELS];
+    struct stereo_ring spans; /* two rows of SPAN matching costs for each worker */
+    size_t size;
+
+    /* Set for a run. */
+    uint8_t *scratch;
+    struct vxl_view left, right, output;
+};
+
+/* Cells of 8 bits need room for a sum of four messages, and one value more to mean "larger". */
+enum {
+    BYTE_SUMS = 254
+};
+
+void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step *step);
+
+static inline uint8_t *stereo_row(const struct stereo_pipeline *pipeline,
+                                  const struct stereo_ring *ring, int y)
+{
+    return pipeline->scratch + ring->start + (size_t)(y % ring->rows) * ring->row_size;
+}
+
+/* ---- Compiled for each instruction set ---- */
+
+/* Computes row y of a level's costs, from the images for level 1 and otherwise from the level
+ * below. */
+typedef void stereo_cost_row_f(const struct stereo_pipeline *pipeline, int level, int y,
+                               unsigned worker);
+
+/* Takes one strip of a level through the fronts from first up to end. Front f starts row f from
+ * the level above, and gives row f - 1 - t its iteration t. */
+typedef void stereo_strip_f(const struct stereo_pipeline *pipeline, int level, int strip, int first,
+                            int end, unsigned worker);
+
+/* How many cells of a type make a vector. */
+typedef int stereo_lanes_f(int type);
+
+VXL_VARIANTS(stereo_lanes_f, stereo_lanes);
+VXL_VARIANTS(stereo_cost_row_f, stereo_cost_row);
+VXL_VARIANTS(stereo_strip_f, stereo_strip_u8);
+VXL_VARIANTS(stereo_strip_f, stereo_strip_s16);
+VXL_VARIANTS(stereo_strip_f, stereo_strip_f32);
+
+/* Fills `to` with the matching costs of count pixels from (x, y), up to SPAN, rounded up to whole
+ * vectors. Those of the frame, and beyond it, mean nothing. */
+void PER_ISA(stereo_match)(const struct stereo_pipeline *pipeline, int x, int y, int count,
+                           struct stereo_costs to);
+
+/* Writes the costs of some blocks, from (x, y) of a level, to the cost planes as cells. */
+void PER_ISA(stereo_load_costs)(const struct stereo_pipeline *pipeline, int level, int x, int y,
+                                int blocks, uint8_t *const planes[2], unsigned worker);
+
+#endif
