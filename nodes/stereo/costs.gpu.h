@@ -3,6 +3,7 @@
 #ifndef VXL_STEREO_COSTS_GPU_H
 #define VXL_STEREO_COSTS_GPU_H
 
+#include "targets/gpu/kernel/pairs.h"
 #include "targets/lanes_scalar.h"
 
 #include "nodes/stereo/pyramid.gpu.h"
@@ -25,7 +26,9 @@ INLINE void load_sized(uint32_t *costs, const struct pyramid_pass *pass, GLOBAL 
     load_chunk(words, pass, vector, chunk, size);
     UNROLL
     for (int i = 0; i < CHUNK; i++)
-        costs[i] = words[i * size / 4] >> 8 * (i * size % 4) & ~0U >> (32 - 8 * size);
+        costs[i] = size == 1   ? pick_bytes(words[i / 4], 0, 0x4440 + i % 4)
+                   : size == 2 ? words[i / 2] >> i % 2 * 16 & 0xffff
+                               : words[i];
 }
 
 INLINE void store_sized(const uint32_t *costs, const struct pyramid_pass *pass,
@@ -54,7 +57,7 @@ INLINE void load_costs(uint32_t *costs, const struct pyramid_pass *pass,
 INLINE void store_costs(const uint32_t *costs, const struct pyramid_pass *pass,
                         GLOBAL uint8_t *memory, const struct task *task)
 {
-    GLOBAL uint8_t *vector = costs_of(pass, &pass->level, memory, task->index);
+    GLOBAL uint8_t *vector = costs_of(pass, &pass->level, memory, 2 * task->site + task->colour);
     if (FLOAT_COSTS)
         store_sized(costs, pass, vector, task->chunk, 4);
     else if (pass->level.cost_size == 1)
@@ -68,11 +71,17 @@ INLINE void load_received(uint32_t messages[DIRECTIONS][CHUNK_WORDS], uint32_t *
                           const struct pyramid_pass *pass, GLOBAL uint8_t *memory,
                           const struct task *task)
 {
-    UNROLL
-    for (int direction = 0; direction < DIRECTIONS; direction++)
-        load_message(messages[direction], pass, memory, received_by(pass, task, direction),
-                     task->chunk);
-    load_costs(costs, pass, &pass->level, memory, task->index, task->chunk);
+    /* One branch around all four lets the loads overlap. */
+    if (pass->inherits) {
+        UNROLL
+        for (int direction = 0; direction < DIRECTIONS; direction++)
+            receive_message(messages[direction], pass, memory, task, direction, 1);
+    } else {
+        UNROLL
+        for (int direction = 0; direction < DIRECTIONS; direction++)
+            receive_message(messages[direction], pass, memory, task, direction, 0);
+    }
+    load_costs(costs, pass, &pass->level, memory, 2 * task->site + task->colour, task->chunk);
 }
 
 /* The full-size level. Disparities past the last get the cap. */

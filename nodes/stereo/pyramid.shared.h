@@ -34,8 +34,8 @@ struct pyramid_level {
 /* One launch, over the pixels of one colour. */
 struct pyramid_pass {
     struct pyramid_level level;
-    struct pyramid_level source; /* of what it reads; an empty one has messages of zeros */
-    uint32_t shift;              /* 1 if the source is the level above, else 0 */
+    struct pyramid_level source; /* of what it reads; above the top, it is only a frame */
+    uint32_t inherits;           /* whether the source is the level above */
     uint32_t colour;
     uint32_t decides;   /* whether the pixels' disparities are due */
     uint32_t backwards; /* starts where the pass before ended, whose data are still cached */

@@ -15,7 +15,7 @@ enum {
 struct layout {
     struct vxl_stereo stereo;
     unsigned threads, chunks, message_size;
-    struct pyramid_level levels[VXL_STEREO_MAX_LEVELS + 1]; /* the one above the top is empty */
+    struct pyramid_level levels[VXL_STEREO_MAX_LEVELS + 1];
     size_t size;
 };
 
@@ -72,6 +72,7 @@ static struct layout lay_out(const struct vxl_step *step)
         layout.levels[i].even_messages = stereo.iterations % 2 ? last : first;
         layout.levels[i].odd_messages = stereo.iterations % 2 ? first : last;
     }
+    layout.levels[stereo.levels] = (struct pyramid_level){.width = 2, .height = 2};
     layout.size += areas[0] + areas[1];
     return layout;
 }
@@ -148,7 +149,7 @@ static void pass_messages(struct run *run, int index)
     int iterations = run->layout.stereo.iterations;
 
     pass->source = level[1];
-    pass->shift = 1;
+    pass->inherits = true;
     if (iterations == 1 && index > 0) {
         pass->level = *level;
         pass->colour = 1;
@@ -161,7 +162,7 @@ static void pass_messages(struct run *run, int index)
         pass->decides = last && index == 0;
         launch(run, VXL_STEREO_ITERATE);
         pass->source = in_place;
-        pass->shift = 0;
+        pass->inherits = false;
     }
 }
 
