@@ -172,7 +172,7 @@ static void hash_row(vx_uint8 *row, size_t bytes, vx_uint32 y, void *hash)
 static struct instance create(vx_context context, const struct workload *workload,
                               const char *target)
 {
-    struct instance instance = {workload};
+    struct instance instance = {0};
     vxl_binding_t bindings[5] = {{0}}, *next = bindings;
     for (int i = 0; i < 2; i++) {
         if (workload->inputs[i])
@@ -186,6 +186,7 @@ static struct instance create(vx_context context, const struct workload *workloa
     instance.graph =
         vxlLoadGraph(context, workload->path, bindings, workload->params, &instance.file);
     require(instance.graph, vxlGetLoadError());
+    instance.workload = workload;
     for (vxl_binding_t *binding = bindings; binding < next; binding++)
         if (binding->object)
             check(vxReleaseReference(&binding->object));
@@ -255,7 +256,8 @@ static double time_queued(const struct instance *instances, size_t count, size_t
 static bool measure(vx_context context, const struct workload *workload)
 {
     struct instance cpu = create(context, workload, "cpu");
-    struct instance copies[MAX_COPIES] = {create(context, workload, "cuda")};
+    struct instance copies[MAX_COPIES];
+    copies[0] = create(context, workload, "cuda");
     vx_uint64 expected = 0, hash = 0;
     size_t bytes = run_frame(&cpu, &expected);
     run_frame(&copies[0], &hash);

@@ -90,10 +90,6 @@ static vx_status check_scalar_param(vx_node node, unsigned index)
 {
     const vxl_param_info_t *param = &node->op->params[index];
     vx_scalar scalar = (vx_scalar)node->params[index];
-    if (param->direction == VX_OUTPUT && scalar->data_type == VX_TYPE_INVALID) {
-        scalar->data_type = param->item_type;
-        scalar->size = vxl_type_size(param->item_type);
-    }
     vx_status status = vxl_check_param_type(node, index, scalar->data_type);
     /* A virtual scalar has no value until a run, which checks it too. */
     if (status != VX_SUCCESS || param->direction == VX_OUTPUT ||

@@ -3,27 +3,6 @@
 
 #include "runtime/plan.h"
 
-static void add_use(struct vxl_plan *plan, struct vxl_step *step, vx_reference object,
-                    enum vxl_intent intent)
-{
-    struct vxl_value *value = vxl_plan_value(plan, object);
-    if (!value)
-        return;
-    for (unsigned i = 0; i < step->use_count; i++)
-        if (step->uses[i].object == object)
-            return;
-    bool partial = object != value->root && !vxl_buffer_writes_through(value->buffer);
-    step->uses[step->use_count++] = (struct vxl_use){
-        object, value, .intent = intent == VXL_OVERWRITE && partial ? VXL_UPDATE : intent};
-    unsigned index = (unsigned)(step - plan->steps);
-    if (!value->places)
-        value->first_step = index;
-    value->last_step = index;
-    value->places |= 1u << step->place;
-    if (value->places & (value->places - 1))
-        value->places |= 1u << VXL_HOST;
-}
-
 /* Whether the step finds its data missing, in a run that starts with everything at home. */
 static bool needs_fetch(const struct vxl_plan *plan, const struct vxl_step *step,
                         const struct vxl_use *use)
@@ -49,6 +28,29 @@ static bool needs_fetch(const struct vxl_plan *plan, const struct vxl_step *step
     return value->buffer->home != step->place;
 }
 
+static void add_use(struct vxl_plan *plan, struct vxl_step *step, vx_reference object,
+                    enum vxl_intent intent)
+{
+    struct vxl_value *value = vxl_plan_value(plan, object);
+    if (!value)
+        return;
+    for (unsigned i = 0; i < step->use_count; i++)
+        if (step->uses[i].object == object)
+            return;
+    bool partial = object != value->root && !vxl_buffer_writes_through(value->buffer);
+    struct vxl_use *use = &step->uses[step->use_count++];
+    *use = (struct vxl_use){object, value,
+                            .intent = intent == VXL_OVERWRITE && partial ? VXL_UPDATE : intent};
+    unsigned index = (unsigned)(step - plan->steps);
+    if (!value->places)
+        value->first_step = index;
+    value->last_step = index;
+    value->places |= 1u << step->place;
+    if (value->places & (value->places - 1))
+        value->places |= 1u << VXL_HOST;
+    use->fetch = needs_fetch(plan, step, use);
+}
+
 vx_status vxl_plan_uses(struct vxl_plan *plan)
 {
     struct vxl_use *next = calloc(plan->stage_count + 1, sizeof(*next) * 2 * VXL_PORTS);
@@ -66,8 +68,6 @@ vx_status vxl_plan_uses(struct vxl_plan *plan)
                     add_use(plan, step, stage->out[port],
                             stage->updates ? VXL_UPDATE : VXL_OVERWRITE);
         }
-        for (unsigned i = 0; i < step->use_count; i++)
-            step->uses[i].fetch = needs_fetch(plan, step, &step->uses[i]);
         next += step->use_count;
     }
     return VX_SUCCESS;

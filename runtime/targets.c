@@ -154,7 +154,8 @@ vx_status vxl_borrow_queue(vx_context context, enum vxl_place place, struct vxl_
         return status;
     pthread_mutex_lock(&targets->queue_lock);
     if (!targets->places[place].queue)
-        status = device->backend->open_queue(device, false, NULL, &targets->places[place].queue);
+        status = vxl_target_list[place].backend->open_queue(device, false, NULL,
+                                                            &targets->places[place].queue);
     *queue = targets->places[place].queue;
     if (status != VX_SUCCESS)
         pthread_mutex_unlock(&targets->queue_lock);

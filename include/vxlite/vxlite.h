@@ -133,11 +133,11 @@ typedef struct vxl_param_info_t {
     vx_enum item_type; /* of a scalar, an array or a matrix */
     vx_bool optional;
     /* Input scalars. One that is left unset takes its default, if it has one. */
-    vx_bool has_default;
     vx_float64 default_value, min, max;
-    vx_bool odd;
-    vx_bool shapes_plan;         /* a new value makes the next run verify the graph again */
     const vxl_choice_t *choices; /* for VX_TYPE_ENUM; ends at a NULL name */
+    vx_bool has_default;
+    vx_bool odd;
+    vx_bool shapes_plan; /* a new value makes the next run verify the graph again */
     /* Matrices: the shape in mathematics. If transposed, the vx_matrix holds the transpose. */
     vx_uint32 rows, columns;
     vx_bool transposed;

@@ -42,7 +42,9 @@ static inline const uint8_t *input_at(const struct piece *piece, const struct in
 {
     if ((unsigned)y >= (unsigned)piece->group->height)
         y = edge_index(y, piece->group->height, input->edge);
-    return y < 0 ? pixel_at(piece, input->constant_row, x, 0) : pixel_at(piece, input->lines, x, y);
+    if (input->constant_row && y < 0)
+        return pixel_at(piece, input->constant_row, x, 0);
+    return pixel_at(piece, input->lines, x, y);
 }
 
 /* Fills the border columns from `from` on, in a ring row whose pixel x is at span. */

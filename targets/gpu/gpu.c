@@ -48,7 +48,8 @@ vx_status vxl_gpu_prepare(struct vxl_step *step)
     free(source);
 
     static const char *const fused[VXL_KERNELS] = {"fused"};
-    const char *const *names = step->stages->body ? fused : step->stages->algorithm->gpu_kernels;
+    const struct vxl_algorithm *algorithm = step->stages->algorithm;
+    const char *const *names = algorithm ? algorithm->gpu_kernels : fused;
     for (int k = 0; k < VXL_KERNELS && names[k] && state && status == VX_SUCCESS; k++)
         status = vxl_program_kernel(state->program, names[k], &step->kernels[k]);
     return status;
