@@ -104,6 +104,8 @@ struct vxl_stage {
     const struct vxl_body *columns;
     vx_df_image column_formats[VXL_PORTS];
 
+    unsigned memo_bytes; /* for each column of a span; see vxl_row.memo */
+
     int constants[VXL_CONSTANTS]; /* compiled into GPU kernels */
     /* Sets arg_count args before each run, from the values that may change between runs. */
     void (*load)(struct vxl_stage *stage);

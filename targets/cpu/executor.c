@@ -82,6 +82,8 @@ static void start_pass(const struct piece *piece, struct pass *pass, struct pass
             state->table[dy * VXL_PORTS + port] =
                 input_at(piece, input, x0, state->first_row - 1 + dy);
     }
+    if (pass->memo)
+        state->row.memo = piece->scratch + pass->memo;
     if (pass->emitter) {
         struct vxl_emitter *emitter = (struct vxl_emitter *)(piece->scratch + pass->emitter);
         vx_array list = (vx_array)pass->stage->out[0];
@@ -172,6 +174,10 @@ void vxl_group_run(struct group *group)
     for (struct pass *pass = group->passes; pass < end; pass++)
         if (pass->stage && pass->stage->access == VXL_ACCESS_RESAMPLE)
             bind_sources(pass);
+    uint8_t *scratch = vxl_view_row(group->step->scratch, 0);
+    for (struct pass *pass = group->passes; pass < end; pass++)
+        for (unsigned worker = 0; pass->memo && worker < group->step->threads; worker++)
+            memset(scratch + worker * group->thread_bytes + pass->memo, 0, VXL_MEMO_HEADER);
     vxl_pool_run(group->step->pool, group->step->threads, (unsigned)(group->strips * group->bands),
                  run_piece, group);
     for (struct pass *pass = group->passes; pass < end; pass++)

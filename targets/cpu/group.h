@@ -39,6 +39,7 @@ struct pass {
     struct image sources[VXL_PORTS];
     size_t table;   /* in a thread's scratch: the middle of its table of input rows */
     size_t emitter; /* likewise, for a reduction; else 0 */
+    size_t memo;    /* likewise */
     atomic_size_t emitted;
 };
 

@@ -197,6 +197,9 @@ static void lay_out_scratch(struct group *group)
         pass->table = take(&used, (2 * rows + 1) * entries) + rows * entries;
         if (pass->stage && pass->stage->access == VXL_ACCESS_REDUCTION)
             pass->emitter = take(&used, sizeof(struct vxl_emitter));
+        size_t columns = (size_t)group->strip_width + 2 * (pass->halo + VXL_MAX_LANES);
+        if (pass->stage && pass->stage->memo_bytes)
+            pass->memo = take(&used, VXL_MEMO_HEADER + columns * pass->stage->memo_bytes);
     }
     for (struct lines *ring = group->lines; ring < group->lines + group->line_count; ring++) {
         if (ring->image)

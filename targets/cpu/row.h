@@ -17,6 +17,10 @@ enum {
     VXL_NEAR_ROWS = 3
 };
 
+enum {
+    VXL_MEMO_HEADER = 64 /* bytes, and the memo's alignment */
+};
+
 /* One thread's items on their way to a reduction's output. */
 struct vxl_emitter {
     vx_coordinates3d_t *list;
@@ -37,6 +41,9 @@ struct vxl_row {
     const struct vxl_stage *stage;
     const struct image *sources; /* a resampling stage's inputs, in place of lines */
     struct vxl_emitter *emitter;
+    /* What the function keeps from row to row on this thread, if the stage has memo_bytes: a header
+     * that is zero when a run starts, then that much for each of count + VXL_MAX_LANES columns. */
+    void *memo;
 };
 
 #endif
