@@ -1,6 +1,7 @@
 #include "nodes/node.h"
+#include "nodes/warp/transform.shared.h"
 
-VXL_BODY(warp, "nodes/warp/warp.body.c");
+VXL_BODY(warp, "nodes/warp/warp.gpu.h");
 
 enum {
     INPUT,
@@ -39,15 +40,15 @@ static void load(struct vxl_stage *stage)
     vx_rectangle_t valid = vxl_input(stage, 0)->valid;
     if (valid.start_x >= valid.end_x || valid.start_y >= valid.end_y)
         valid = (vx_rectangle_t){0};
-    stage->args[0].i = (int32_t)valid.start_x;
-    stage->args[1].i = (int32_t)valid.start_y;
-    stage->args[2].i = (int32_t)(valid.end_x - valid.start_x);
-    stage->args[3].i = (int32_t)(valid.end_y - valid.start_y);
+    stage->args[WARP_LEFT].i = (int32_t)valid.start_x;
+    stage->args[WARP_TOP].i = (int32_t)valid.start_y;
+    stage->args[WARP_WIDTH].i = (int32_t)(valid.end_x - valid.start_x);
+    stage->args[WARP_HEIGHT].i = (int32_t)(valid.end_y - valid.start_y);
 
     vx_matrix matrix = (vx_matrix)stage->node->params[MATRIX];
     const float *transposed = matrix->data;
     for (size_t i = 0; i < 3 * matrix->columns; i++)
-        stage->args[4 + i].f = transposed[i % 3 * matrix->columns + i / 3];
+        stage->args[WARP_MATRIX + i].f = transposed[i % 3 * matrix->columns + i / 3];
 }
 
 static void expand(struct vxl_plan *plan, vx_node node)
@@ -58,9 +59,12 @@ static void expand(struct vxl_plan *plan, vx_node node)
         .in = {node->params[INPUT]},
         .out = {node->params[OUTPUT]},
         .body = &warp,
-        .constants = {rows == 3, vxl_node_number(node, INTERPOLATION) == VX_INTERPOLATION_BILINEAR},
+        .constants = {[WARP_PERSPECTIVE] = rows == 3,
+                      [WARP_BILINEAR] =
+                          vxl_node_number(node, INTERPOLATION) == VX_INTERPOLATION_BILINEAR},
+        .memo_bytes = WARP_MEMO_BYTES,
         .load = load,
-        .arg_count = 4 + 3 * rows,
+        .arg_count = WARP_MATRIX + 3 * rows,
     };
     vxl_add_stage(plan, node, &stage);
 }

@@ -1,0 +1,58 @@
+/* Gathers in NEON. targets/cpu/gather.h includes this, and defines each word. */
+#ifndef VXL_NEON_GATHER_H
+#define VXL_NEON_GATHER_H
+
+INLINE vi32 gather_words(const uint8_t *base, const union lanes *offsets)
+{
+    vi32 words = vdupq_n_s32(load_word(base + offsets->lane[0]));
+    words = vsetq_lane_s32(load_word(base + offsets->lane[1]), words, 1);
+    words = vsetq_lane_s32(load_word(base + offsets->lane[2]), words, 2);
+    return vsetq_lane_s32(load_word(base + offsets->lane[3]), words, 3);
+}
+
+INLINE vi32 pairs_of(vi32 words)
+{
+    return (vi32)vmovl_u8((uint8x8_t)vmovn_s32(words));
+}
+
+INLINE vi32 pick_bytes(const uint8_t *base, const int32_t starts[CLUSTERS], vi32 picks)
+{
+    return (vi32)vqtbl1q_u8(vld1q_u8(base + starts[0]), (uint8x16_t)picks);
+}
+
+INLINE uint8x16_t pack_bytes(const vi32 values[4])
+{
+    uint16x8_t low = vuzp1q_u16((uint16x8_t)values[0], (uint16x8_t)values[1]);
+    uint16x8_t high = vuzp1q_u16((uint16x8_t)values[2], (uint16x8_t)values[3]);
+    return vuzp1q_u8((uint8x16_t)low, (uint8x16_t)high);
+}
+
+/* TBX leaves a lane alone unless its index has come down into the table. */
+INLINE void pick_from_blocks(uint8_t *bytes, const uint8_t *base, const int32_t starts[CLUSTERS],
+                             ptrdiff_t pitch, int rows, const vi32 x[4], const vi32 y[4])
+{
+    uint8x16_t indices = vsliq_n_u8(pack_bytes(x), pack_bytes(y), 4), picked = indices;
+    for (int row = 0; row < rows; row++) {
+        picked = vqtbx1q_u8(picked, vld1q_u8(base + starts[0] + row * pitch), indices);
+        indices -= TABLE_BYTES;
+    }
+    vst1q_u8(bytes, picked);
+}
+
+INLINE vf32 spread_f32(const float values[CLUSTERS])
+{
+    return vld1q_dup_f32(values);
+}
+
+INLINE vi32 dot_pairs(vi32 a, vi32 b)
+{
+    int16x8_t x = (int16x8_t)a, y = (int16x8_t)b;
+    return vpaddq_s32(vmull_s16(vget_low_s16(x), vget_low_s16(y)), vmull_high_s16(x, y));
+}
+
+INLINE void store_bytes(uint8_t *bytes, const vi32 values[4])
+{
+    vst1q_u8(bytes, pack_bytes(values));
+}
+
+#endif

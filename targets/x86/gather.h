@@ -1,0 +1,80 @@
+/* Gathers in AVX2. targets/cpu/gather.h includes this, and defines each word. */
+#ifndef VXL_X86_GATHER_H
+#define VXL_X86_GATHER_H
+
+INLINE __m256i load_to_all(const uint8_t *bytes)
+{
+    return _mm256_set1_epi32(load_word(bytes));
+}
+
+INLINE __m256i load_to_pairs(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_to_all(base + offsets[0]), load_to_all(base + offsets[1]), 0xaa);
+}
+
+INLINE __m256i load_to_halves(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_to_pairs(base, offsets), load_to_pairs(base, offsets + 2), 0xcc);
+}
+
+/* VPGATHERDD is microcode on AMD cores. A broadcast is only a load, and a blend runs on any port.
+ */
+INLINE vi32 gather_words(const uint8_t *base, const union lanes *offsets)
+{
+    return (vi32)_mm256_blend_epi32(load_to_halves(base, offsets->lane),
+                                    load_to_halves(base, offsets->lane + 4), 0xf0);
+}
+
+INLINE vi32 pairs_of(vi32 words)
+{
+    const __m128i widen = _mm_setr_epi8(0, -1, 1, -1, 4, -1, 5, -1, 8, -1, 9, -1, 12, -1, 13, -1);
+    return (vi32)_mm256_shuffle_epi8((__m256i)words, _mm256_broadcastsi128_si256(widen));
+}
+
+INLINE vi32 pick_bytes(const uint8_t *base, const int32_t starts[CLUSTERS], vi32 picks)
+{
+    __m256i tables = _mm256_loadu2_m128i((const __m128i_u *)(base + starts[1]),
+                                         (const __m128i_u *)(base + starts[0]));
+    return (vi32)_mm256_shuffle_epi8(tables, (__m256i)picks);
+}
+
+/* Each half of the result has that half of every vector. */
+INLINE __m256i pack_bytes(const vi32 values[4])
+{
+    return _mm256_packus_epi16(_mm256_packs_epi32((__m256i)values[0], (__m256i)values[1]),
+                               _mm256_packs_epi32((__m256i)values[2], (__m256i)values[3]));
+}
+
+INLINE void pick_from_blocks(uint8_t *bytes, const uint8_t *base, const int32_t starts[CLUSTERS],
+                             ptrdiff_t pitch, int rows, const vi32 x[4], const vi32 y[4])
+{
+    vi32 columns = (vi32)pack_bytes(x);
+    /* A lane takes every row until its count runs out. */
+    __m256i count = _mm256_sub_epi8(_mm256_setzero_si256(), pack_bytes(y));
+    __m256i picked = (__m256i)pick_bytes(base, starts, columns);
+    for (int row = 1; row < rows; row++) {
+        picked = _mm256_blendv_epi8(
+            picked, (__m256i)pick_bytes(base + row * pitch, starts, columns), count);
+        count = _mm256_add_epi8(count, _mm256_set1_epi8(1));
+    }
+    _mm256_storeu_si256((__m256i_u *)bytes, picked);
+}
+
+INLINE vf32 spread_f32(const float values[CLUSTERS])
+{
+    return _mm256_blend_ps(splat_f32(values[0]), splat_f32(values[1]), 0xf0);
+}
+
+INLINE vi32 dot_pairs(vi32 a, vi32 b)
+{
+    return (vi32)_mm256_madd_epi16((__m256i)a, (__m256i)b);
+}
+
+INLINE void store_bytes(uint8_t *bytes, const vi32 values[4])
+{
+    _mm256_storeu_si256(
+        (__m256i_u *)bytes,
+        _mm256_permutevar8x32_epi32(pack_bytes(values), _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+}
+
+#endif
