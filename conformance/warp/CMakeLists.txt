@@ -1,0 +1,1 @@
+vxlite_test(warp SOURCES rig.c definition.c cases.c sweeps.c)
