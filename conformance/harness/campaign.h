@@ -1,0 +1,44 @@
+/* Which cases run, and in which ways. docs/testing.md describes the environment variables. */
+#ifndef VXL_CONFORMANCE_CAMPAIGN_H
+#define VXL_CONFORMANCE_CAMPAIGN_H
+
+#include "conformance/harness/trial.h"
+
+struct effort {
+    int crosses;    /* times through each op's cross, or 0 for a sample of it */
+    int structures; /* for each op, at least */
+    int fills;      /* of each structure of one node */
+    int graphs, graph_fills, most_nodes;
+    int most_pixels; /* of the occasional large image; 0 for none */
+};
+
+struct campaign {
+    vx_context context;
+    const char *target;
+    const char *vector; /* the CPU's best instruction set */
+    const char *other_gpu;
+    uint64_t seed;
+    struct effort effort;
+    int shard, shards;
+    const char *only_case;
+};
+
+bool is_wanted(const char *target);
+
+/* False, with a note on the standard output, if the target is not available. */
+bool start_campaign(struct campaign *campaign, const char *target);
+void end_campaign(struct campaign *campaign);
+
+/* Runs the fills of a structure: that of a node if there is an op, and else of a random graph.
+ * Returns how many ran. */
+int run_structure(const struct campaign *campaign, const vxl_op_info_t *op, int number);
+
+bool is_legal(const struct campaign *campaign, const vxl_op_info_t *op, int number);
+
+/* Of what plain generic code gives in some cases of the op, whatever the environment says. */
+uint64_t op_checksum(vx_context context, const vxl_op_info_t *op);
+
+/* Numbers for one thing of that name. */
+struct random random_for(uint64_t seed, const char *name, int number);
+
+#endif

@@ -1,0 +1,19 @@
+/* Failures that say how to replay their case. */
+#ifndef VXL_CONFORMANCE_REPORT_H
+#define VXL_CONFORMANCE_REPORT_H
+
+#include "conformance/harness/scene.h"
+
+/* Check's own assertions would replace this as the place that a crash is blamed on. */
+void report_case(const char *replay, const struct scene *scene);
+
+/* Prints the case, and ends the test. */
+__attribute__((format(printf, 1, 2))) _Noreturn void fail_case(const char *format, ...);
+
+void require_success(vx_status status, const char *what);
+/* Returns the object. */
+void *require_object(void *object);
+
+#define REQUIRE(call) require_success(call, #call)
+
+#endif

@@ -1,0 +1,53 @@
+#include <math.h>
+
+#include "conformance/reference/reference.h"
+
+static double correlate(const struct call *call, struct place at, int radius, const int *across,
+                        const int *down)
+{
+    double sum = 0;
+    for (int dy = -radius; dy <= radius; dy++)
+        for (int dx = -radius; dx <= radius; dx++)
+            sum += across[dx + radius] * down[dy + radius] *
+                   bordered_at(call->args[0], &call->border, at.x + dx, at.y + dy);
+    return sum;
+}
+
+static int radius_one(const struct call *call)
+{
+    (void)call;
+    return 1;
+}
+
+static struct allowed gaussian3x3(const struct call *call, struct place at)
+{
+    static const int weights[] = {1, 2, 1};
+    return exactly(floor(correlate(call, at, 1, weights, weights) / 16));
+}
+
+enum {
+    SOBEL_X = 1,
+    SOBEL_SIZE = 3
+};
+
+static int sobel_radius(const struct call *call)
+{
+    return call->args[SOBEL_SIZE] ? (int)call->args[SOBEL_SIZE]->number / 2 : 1;
+}
+
+static struct allowed sobel(const struct call *call, struct place at)
+{
+    static const int derivatives[][7] = {{-1, 0, 1}, {-1, -2, 0, 2, 1}, {-1, -4, -5, 0, 5, 4, 1}};
+    static const int smoothings[][7] = {{1, 2, 1}, {1, 4, 6, 4, 1}, {1, 6, 15, 20, 15, 6, 1}};
+    int radius = sobel_radius(call);
+    const int *derivative = derivatives[radius - 1], *smoothing = smoothings[radius - 1];
+    return exactly(at.output == SOBEL_X ? correlate(call, at, radius, derivative, smoothing)
+                                        : correlate(call, at, radius, smoothing, derivative));
+}
+
+const struct reference filter_references[] = {
+    {"gaussian3x3", gaussian3x3, .radius = radius_one},
+    {"sobel", sobel, .radius = sobel_radius},
+    {"sobel3x3", sobel, .radius = radius_one},
+    {NULL},
+};

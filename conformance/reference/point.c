@@ -1,0 +1,45 @@
+#include <math.h>
+
+#include "conformance/reference/reference.h"
+
+static struct allowed convert_depth(const struct call *call, struct place at)
+{
+    const struct value *input = call->args[0], *policy = call->args[2], *shift = call->args[3];
+    double pixel = sample_at(input, at.x, at.y, 0);
+    if (input->format->format == VX_DF_IMAGE_U8)
+        return exactly(ldexp(pixel, (int)shift->number));
+    double shifted = floor(ldexp(pixel, -(int)shift->number));
+    return exactly(policy->number == VX_CONVERT_POLICY_WRAP ? shifted - 256 * floor(shifted / 256)
+                                                            : fmin(fmax(shifted, 0), 255));
+}
+
+/* In thousandths the sum is exact, so a half is a half. */
+static struct allowed gray(const struct call *call, struct place at)
+{
+    const struct value *input = call->args[0];
+    if (input->format->channels == 1)
+        return exactly(sample_at(input, at.x, at.y, 0));
+    double sum = 299 * sample_at(input, at.x, at.y, 0) + 587 * sample_at(input, at.x, at.y, 1) +
+                 114 * sample_at(input, at.x, at.y, 2);
+    return exactly(floor(sum / 1000 + 0.5));
+}
+
+static struct allowed magnitude(const struct call *call, struct place at)
+{
+    double x = sample_at(call->args[0], at.x, at.y, 0), y = sample_at(call->args[1], at.x, at.y, 0);
+    return exactly(fmin(floor(sqrt(x * x + y * y) + 0.5), 32767));
+}
+
+static struct allowed threshold(const struct call *call, struct place at)
+{
+    const struct value *rule = call->args[1];
+    double pixel = sample_at(call->args[0], at.x, at.y, 0);
+    bool holds =
+        rule->is_range ? pixel >= rule->lower && pixel <= rule->upper : pixel > rule->upper;
+    return exactly(holds ? rule->when_true : rule->when_false);
+}
+
+const struct reference point_references[] = {
+    {"convert_depth", convert_depth}, {"gray", gray}, {"magnitude", magnitude},
+    {"threshold", threshold},         {NULL},
+};
