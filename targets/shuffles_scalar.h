@@ -70,6 +70,27 @@ INLINE vf32 slide_f32(vf32 low, vf32 high, int step)
     return step > 0 ? high : low;
 }
 
+/* The even lanes (half 0) or the odd lanes (half 1) at twice the width, and the way back. The
+ * values are not negative, and fit the narrow lanes. */
+INLINE vi16 alternate_u8(vu8 value, int half)
+{
+    return half ? 0 : value;
+}
+INLINE vi32 alternate_i16(vi16 value, int half)
+{
+    return half ? 0 : value;
+}
+INLINE vu8 interleave_u8(vi16 evens, vi16 odds)
+{
+    (void)odds;
+    return (vu8)evens;
+}
+INLINE vi16 interleave_i16(vi32 evens, vi32 odds)
+{
+    (void)odds;
+    return (vi16)evens;
+}
+
 /* Pixels 0, 2, 4, ...; the odd pixel after the last may be read too. The type is U8 or S16, and the
  * values are not negative. */
 INLINE vi16 load_evens_i16(const uint8_t *pixels, int type)

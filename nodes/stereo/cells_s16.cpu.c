@@ -23,4 +23,20 @@ INLINE cells add_cells(cells a, cells b)
 }
 
 #include "nodes/stereo/cells_whole.h"
+
+struct total {
+    vi32 evens, odds;
+};
+
+INLINE void add_run(struct total *total, cells sum)
+{
+    total->evens += alternate_i16(sum, 0);
+    total->odds += alternate_i16(sum, 1);
+}
+
+INLINE cells center_of(const struct total *total, int disparities)
+{
+    return center_of_sums(total->evens, total->odds, disparities);
+}
+
 #include "nodes/stereo/strip.h"

@@ -24,4 +24,23 @@ INLINE cells add_cells(cells a, cells b)
 }
 
 #include "nodes/stereo/cells_whole.h"
+
+/* 512 times 63 fits 16 bits. */
+struct total {
+    vi16 evens, odds;
+};
+
+INLINE void add_run(struct total *total, cells sum)
+{
+    total->evens += alternate_u8(sum, 0);
+    total->odds += alternate_u8(sum, 1);
+}
+
+INLINE cells center_of(const struct total *total, int disparities)
+{
+    return interleave_u8(
+        center_of_sums(alternate_i16(total->evens, 0), alternate_i16(total->evens, 1), disparities),
+        center_of_sums(alternate_i16(total->odds, 0), alternate_i16(total->odds, 1), disparities));
+}
+
 #include "nodes/stereo/strip.h"

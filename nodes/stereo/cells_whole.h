@@ -7,8 +7,7 @@
 #define VXL_NODES_STEREO_CELLS_WHOLE_H
 
 enum {
-    PARTS = (int)LANES / LANES_32,
-    ABOVE_ALL = LARGEST_CELL / 2, /* more than any K */
+    ABOVE_ALL = LARGEST_CELL / 2 /* more than any K */
 };
 
 INLINE cells clip(cells value, cells least, cells limit)
@@ -16,35 +15,23 @@ INLINE cells clip(cells value, cells least, cells limit)
     return min_cells(value - least, limit);
 }
 
-struct total {
-    vi32 parts[PARTS];
-};
-
 INLINE int longest_run(const struct vxl_stereo *settings)
 {
     return LARGEST_CELL / VXL_MAX((int)settings->limit, 1);
 }
 
-INLINE void add_run(struct total *total, cells sum)
-{
-    UNROLL
-    for (int i = 0; i < PARTS; i++)
-        total->parts[i] += load_i32((const uint8_t *)&sum + i * sizeof(sum) / PARTS, CELL_TYPE);
-}
-
 /* The mean rounded down, or ABOVE_ALL if it is whole. A float has bits to spare for both the sum
  * and a fraction of 1 / D. */
-INLINE cells center_of(const struct total *total, int disparities)
+INLINE vi32 center_of_sum(vi32 sum, int disparities)
 {
-    cells center;
-    UNROLL
-    for (int i = 0; i < PARTS; i++) {
-        vf32 mean = divide_f32(to_f32(total->parts[i]), splat_f32((float)disparities));
-        vi32 whole = trunc_i32(mean);
-        store_i32((uint8_t *)&center + i * sizeof(center) / PARTS, CELL_TYPE,
-                  select_i32(to_f32(whole) < mean, whole, splat_i32(ABOVE_ALL)));
-    }
-    return center;
+    vf32 mean = divide_f32(to_f32(sum), splat_f32((float)disparities));
+    vi32 whole = trunc_i32(mean);
+    return select_i32(to_f32(whole) < mean, whole, splat_i32(ABOVE_ALL));
+}
+
+INLINE vi16 center_of_sums(vi32 evens, vi32 odds, int disparities)
+{
+    return interleave_i16(center_of_sum(evens, disparities), center_of_sum(odds, disparities));
 }
 
 INLINE cells recenter(cells value, cells center)

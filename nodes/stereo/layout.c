@@ -3,9 +3,11 @@
 
 enum {
     CACHE_LINE = 64,
-    STRIP_BYTES = 512 << 10, /* a strip's planes should stay in a core's L2 cache */
-    HALOS_IN_STRIP = 14,     /* but it is never so narrow that its two halos are much of it */
-    ROUND_COSTS = 2 << 20,   /* about the full-size costs in a round: enough to hide the barrier */
+    STRIP_BYTES = 1 << 20, /* a strip's planes should stay in a core's L2 cache */
+    /* The narrowest strip, in halos, that the cache is worth, and that another thread is worth. */
+    HALOS_FOR_CACHE = 32,
+    HALOS_FOR_THREAD = 14,
+    ROUND_COSTS = 2 << 20, /* about the full-size costs in a round: enough to hide the barrier */
     LEAST_ADVANCE = 8,
     MOST_ADVANCE = 32,
 };
@@ -63,12 +65,14 @@ static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *le
     const struct vxl_stereo *settings = &pipeline->settings;
     int cell_size = pixel_size(pipeline->cell_type), halos = 2 * pipeline->halo;
     int block = 2 * vector_bytes / cell_size;
-    int rows = settings->iterations + 3; /* from the row that a front starts to the oldest edge */
+    int rows = settings->iterations + 4; /* from the rows that a front starts to the oldest edge */
     int cached = STRIP_BYTES / (rows * PLANES / 2 * settings->disparities * cell_size);
     int inside = VXL_MAX(level->width - halos, 1), threads = (int)step->threads;
 
-    int wanted = VXL_MIN(cached, divide_up(inside, threads) + halos);
-    int widest = divide_up(VXL_MAX(wanted, HALOS_IN_STRIP * pipeline->halo), block) * block;
+    int wanted =
+        VXL_MIN(VXL_MAX(cached, HALOS_FOR_CACHE * pipeline->halo),
+                VXL_MAX(divide_up(inside, threads) + halos, HALOS_FOR_THREAD * pipeline->halo));
+    int widest = divide_up(wanted, block) * block;
     level->strips = divide_up(inside, widest - halos);
     level->blocks = divide_up(divide_up(inside, level->strips) + halos, block);
     level->stride = level->blocks * block - halos;

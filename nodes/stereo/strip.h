@@ -94,20 +94,25 @@ static uint8_t *sent_at(const struct strip *strip, const struct stereo_level *le
            (2 * side + x % 2) * strip->disparities * level->sent.pitch + x / 2 * sizeof(cell);
 }
 
-/* Consecutive pixels of one colour have consecutive parents. */
+/* For an even row and the next, which have the same parents. Consecutive pixels of one colour have
+ * consecutive parents. */
 static void inherit_messages(const struct strip *strip, const struct half_row *row)
 {
+    const struct half_row next = half_row_at(strip, row->y + 1, !row->parity);
     const struct stereo_level *above = strip->level + 1;
     const ptrdiff_t pitch = above->sent.pitch;
-    const int disparities = strip->disparities;
+    const int disparities = strip->disparities, blocks = strip->blocks;
     for (int side = 0; side < SIDES; side++) {
-        for (int i = 0; i < strip->blocks; i++) {
+        cells *upper = row->edges[side], *lower = next.edges[side];
+        for (int i = 0; i < blocks; i++) {
             int x = strip->x / 2 + i * LANES;
             const uint8_t *first = sent_at(strip, above, x, row->y / 2, side);
             const uint8_t *second = sent_at(strip, above, x + 1, row->y / 2, side);
-            cells *to = row->edges[side] + (ptrdiff_t)i * disparities;
-            for (int d = 0; d < disparities; d++)
-                copy_zipped(to + d, first + d * pitch, second + d * pitch, sizeof(cell));
+            for (int d = 0; d < disparities; d++, first += pitch, second += pitch) {
+                cells messages;
+                copy_zipped(&messages, first, second, sizeof(cell));
+                *upper++ = *lower++ = messages;
+            }
         }
     }
 }
@@ -126,6 +131,17 @@ static struct lane_range owned_lanes(const struct strip *strip, int parity, int 
     return (struct lane_range){x + 2 * first, first, end - first};
 }
 
+/* Copies some bytes of each vector to its line, as two pieces that may overlap. */
+INLINE void copy_pieces(uint8_t *to, ptrdiff_t pitch, const uint8_t *from, int lines, size_t size,
+                        size_t piece)
+{
+    for (int d = 0; d < lines; d++, to += pitch, from += sizeof(cells)) {
+        memcpy(to, from, piece);
+        if (piece < sizeof(cells))
+            memcpy(to + size - piece, from + size - piece, piece);
+    }
+}
+
 static void publish_messages(const struct strip *strip, const struct half_row *row)
 {
     const ptrdiff_t pitch = strip->level->sent.pitch;
@@ -135,13 +151,19 @@ static void publish_messages(const struct strip *strip, const struct half_row *r
             const struct lane_range lanes = owned_lanes(strip, row->parity, i);
             if (lanes.count <= 0)
                 continue;
-            const cells *from = row->edges[side] + (ptrdiff_t)i * disparities;
+            const uint8_t *from = (const uint8_t *)(row->edges[side] + (ptrdiff_t)i * disparities) +
+                                  lanes.first * sizeof(cell);
             uint8_t *to = sent_at(strip, strip->level, lanes.x, row->y, side);
-            for (int d = 0; d < disparities && lanes.count == LANES; d++)
-                memcpy(to + d * pitch, from + d, sizeof(cells));
-            for (int d = 0; d < disparities && lanes.count < LANES; d++)
-                memcpy(to + d * pitch, (const cell *)(from + d) + lanes.first,
-                       lanes.count * sizeof(cell));
+            size_t size = lanes.count * sizeof(cell);
+            /* A constant size makes a copy one instruction. */
+            if (size == sizeof(cells))
+                copy_pieces(to, pitch, from, disparities, size, sizeof(cells));
+            else if (2 * size >= sizeof(cells))
+                copy_pieces(to, pitch, from, disparities, size, sizeof(cells) / 2);
+            else if (4 * size >= sizeof(cells))
+                copy_pieces(to, pitch, from, disparities, size, sizeof(cells) / 4);
+            else
+                copy_pieces(to, pitch, from, disparities, size, size);
         }
     }
 }
@@ -182,12 +204,13 @@ static void take_step(const struct strip *strip, int y, int t, unsigned worker)
     if (t == iterations)
         return;
 
-    if (is_frame || (t < 0 && level == pipeline->settings.levels - 1))
+    /* The parents of a frame are a frame too, so it inherits zeros. */
+    if (t < 0 ? level == pipeline->settings.levels - 1 : is_frame)
         send_zeros(strip, &row);
-    else if (t < 0)
-        inherit_messages(strip, &row);
-    else
+    else if (t >= 0)
         send_messages(strip, &row);
+    else if (y % 2 == 0)
+        inherit_messages(strip, &row);
     if (level > 0 && t >= iterations - 2)
         publish_messages(strip, &row);
 }

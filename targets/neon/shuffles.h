@@ -66,10 +66,27 @@ INLINE vf32 slide_f32(vf32 low, vf32 high, int step)
     return step > 0 ? vextq_f32(low, high, 1) : vextq_f32(low, high, 3);
 }
 
+INLINE vi16 alternate_u8(vu8 value, int half)
+{
+    return half ? (vi16)vshrq_n_u16((uint16x8_t)value, 8) : (vi16)value & 255;
+}
+INLINE vi32 alternate_i16(vi16 value, int half)
+{
+    return half ? vshrq_n_s32((vi32)value, 16) : (vi32)value & 0xffff;
+}
+INLINE vu8 interleave_u8(vi16 evens, vi16 odds)
+{
+    return vtrn1q_u8((vu8)evens, (vu8)odds);
+}
+INLINE vi16 interleave_i16(vi32 evens, vi32 odds)
+{
+    return vtrn1q_s16((vi16)evens, (vi16)odds);
+}
+
 INLINE vi16 load_evens_i16(const uint8_t *pixels, int type)
 {
     if (type == PIXEL_U8)
-        return (vi16)load_u8(pixels) & 255;
+        return alternate_u8(load_u8(pixels), 0);
     return vuzp1q_s16((vi16)load_u8(pixels), (vi16)load_u8(pixels + 16));
 }
 INLINE vf32 load_evens_f32(const uint8_t *pixels)

@@ -80,10 +80,27 @@ INLINE vf32 slide_f32(vf32 low, vf32 high, int step)
 
 #undef SLIDE
 
+INLINE vi16 alternate_u8(vu8 value, int half)
+{
+    return half ? (vi16)_mm256_srli_epi16((__m256i)value, 8) : (vi16)value & 255;
+}
+INLINE vi32 alternate_i16(vi16 value, int half)
+{
+    return half ? (vi32)value >> 16 : (vi32)value & 0xffff;
+}
+INLINE vu8 interleave_u8(vi16 evens, vi16 odds)
+{
+    return (vu8)((__m256i)evens | _mm256_slli_epi16((__m256i)odds, 8));
+}
+INLINE vi16 interleave_i16(vi32 evens, vi32 odds)
+{
+    return (vi16)((__m256i)evens | _mm256_slli_epi32((__m256i)odds, 16));
+}
+
 INLINE vi16 load_evens_i16(const uint8_t *pixels, int type)
 {
     if (type == PIXEL_U8)
-        return (vi16)load_u8(pixels) & 255;
+        return alternate_u8(load_u8(pixels), 0);
     __m256i packed = _mm256_packus_epi32((__m256i)((vi32)load_u8(pixels) & 0xffff),
                                          (__m256i)((vi32)load_u8(pixels + 32) & 0xffff));
     return (vi16)_mm256_permute4x64_epi64(packed, 0xd8);
