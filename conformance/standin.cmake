@@ -10,3 +10,8 @@ function(vxlite_use_standin name)
   set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT LD_LIBRARY_PATH=${path})
   set_property(TEST ${name} APPEND PROPERTY LABELS standin)
 endfunction()
+
+if(VXL_HAVE_CUDA)
+  find_file(VXLITE_NVRTC_LIBRARY NAMES libnvrtc.so.13 libnvrtc.so.12 HINTS ${VXLITE_NVRTC_H_DIR}/..
+            PATH_SUFFIXES lib64 lib lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_CMAKE_FIND_ROOT_PATH)
+endif()

@@ -4,8 +4,6 @@ if(NOT VXL_HAVE_CUDA)
 endif()
 
 find_program(VXLITE_STANDIN_CXX NAMES g++ clang++ c++ REQUIRED)
-find_file(VXLITE_NVRTC_LIBRARY NAMES libnvrtc.so.13 libnvrtc.so.12 HINTS ${VXLITE_NVRTC_H_DIR}/..
-          PATH_SUFFIXES lib64 lib lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_CMAKE_FIND_ROOT_PATH)
 set(real_nvrtc "")
 set(real_builtins "")
 if(VXLITE_NVRTC_LIBRARY)

@@ -15,6 +15,11 @@
 
 #else
 
+/* A test spoils the positive estimates of a device whose own are exact. */
+#ifndef VXL_ESTIMATE
+#define VXL_ESTIMATE(x) (x)
+#endif
+
 /* The float that is `steps` further from zero. */
 INLINE float step_float(float x, int steps)
 {
@@ -52,7 +57,7 @@ INLINE float divide(float dividend, float divisor)
     a = fabs(a);
     b = fabs(b);
     int exponent = a_exponent - b_exponent;
-    float q = correct_quotient(a, b, fabs(estimate));
+    float q = correct_quotient(a, b, VXL_ESTIMATE(fabs(estimate)));
     float result = ldexp(q, exponent);
     if (exponent <= -126) {
         /* A denormal is rounded a second time. Where q is a tie, the remainder breaks it. */
@@ -71,7 +76,7 @@ INLINE float square_root(float x)
     float fraction = frexp(x, &exponent);
     if (exponent & 1)
         fraction *= 2.0f;
-    return ldexp(correct_root(fraction, sqrt(fraction)), exponent >> 1);
+    return ldexp(correct_root(fraction, VXL_ESTIMATE(sqrt(fraction))), exponent >> 1);
 }
 
 #endif
