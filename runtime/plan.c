@@ -185,9 +185,14 @@ static void drop_unread(struct vxl_plan *plan)
 static vx_status open_queues(struct vxl_plan *plan)
 {
     vx_graph graph = plan->graph;
-    for (unsigned s = 0; s < plan->stage_count; s++) {
-        enum vxl_place place = plan->stages[s].target.place;
-        if (place == VXL_HOST || plan->queues[place])
+    unsigned places = 0;
+    for (unsigned s = 0; s < plan->stage_count; s++)
+        places |= 1u << plan->stages[s].target.place;
+    /* Wherever the stages run, the application's device memory is read in its stream's order. */
+    for (unsigned i = 0; i < plan->value_count; i++)
+        places |= 1u << plan->values[i].buffer->home;
+    for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++) {
+        if (!(places & 1u << place))
             continue;
         struct vxl_device *device = NULL;
         bool adopt = place == VXL_CUDA && graph->has_cuda_stream;
