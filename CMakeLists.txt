@@ -41,6 +41,7 @@ function(vxlite_glob variable)
   set(${variable} ${found} PARENT_SCOPE)
 endfunction()
 vxlite_glob(sources runtime/*.c nodes/*.c targets/cpu/*.c targets/gpu/*.c)
+vxlite_glob(bodies nodes/*.body.c)
 vxlite_glob(per_isa nodes/*.body.c nodes/*.cpu.c)
 vxlite_glob(embedded nodes/*.body.c nodes/*.gpu.h nodes/*.shared.h targets/gpu/kernel/*.h)
 list(REMOVE_ITEM sources ${per_isa} "")
@@ -53,24 +54,24 @@ add_custom_command(
   DEPENDS ${embedded} cmake/embed.cmake
   VERBATIM)
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
-  set(VXLITE_VECTOR_DEFINE VXL_AVX2)
-  set(VXLITE_VECTOR_FLAGS -mavx2 -mfma)
-elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
-  set(VXLITE_VECTOR_DEFINE VXL_NEON)
-endif()
-
 include_directories(include include/vxlite)
 add_library(vxlite_objects OBJECT ${sources} ${per_isa} targets/list.c embedded.c)
 target_include_directories(vxlite_objects PRIVATE .)
 set(objects $<TARGET_OBJECTS:vxlite_objects>)
-if(VXLITE_VECTOR_DEFINE)
-  add_library(vxlite_vector OBJECT ${per_isa})
-  target_include_directories(vxlite_vector PRIVATE .)
-  target_compile_definitions(vxlite_vector PRIVATE ${VXLITE_VECTOR_DEFINE})
-  # Lanes past the end of a short row hold anything, and may overflow.
-  target_compile_options(vxlite_vector PRIVATE ${VXLITE_VECTOR_FLAGS} -fwrapv)
-  list(APPEND objects $<TARGET_OBJECTS:vxlite_vector>)
+
+# Compiles the nodes' arithmetic once more. Lanes past the end of a short row hold anything and may
+# overflow, hence -fwrapv.
+macro(vxlite_add_isa name files)
+  add_library(vxlite_${name} OBJECT ${${files}})
+  target_include_directories(vxlite_${name} PRIVATE .)
+  target_compile_options(vxlite_${name} PRIVATE -fwrapv ${ARGN})
+  list(APPEND objects $<TARGET_OBJECTS:vxlite_${name}>)
+endmacro()
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  vxlite_add_isa(avx2 per_isa -DVXL_AVX2 -mavx2 -mfma)
+  vxlite_add_isa(avx512 bodies -DVXL_AVX512 -mfma -mavx512bw -mavx512dq -mavx512vl)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
+  vxlite_add_isa(neon per_isa -DVXL_NEON)
 endif()
 include(cmake/gpu.cmake)
 

@@ -29,25 +29,39 @@ struct vxl_body {
     vxl_row_f *row[VXL_ISAS];
 };
 
-/* VXL_VARIANTS declares a function that a .body.c or .cpu.c file defines as PER_ISA(name), and
- * VXL_BY_ISA initialises an array of VXL_ISAS pointers to it. */
-#define VXL_VARIANTS(type, name) type vxl_##name##_generic, vxl_##name##_vector
-#if defined(__x86_64__) || defined(__aarch64__)
-#define VXL_BY_ISA(name)                                                                           \
+#if defined(__x86_64__)
+#define VXL_PER_ISA(generic, vector, wide)                                                         \
     {                                                                                              \
-        vxl_##name##_generic, vxl_##name##_vector                                                  \
+        generic, vector, wide                                                                      \
+    }
+#elif defined(__aarch64__)
+#define VXL_PER_ISA(generic, vector, wide)                                                         \
+    {                                                                                              \
+        generic, vector                                                                            \
     }
 #else
-#define VXL_BY_ISA(name)                                                                           \
+#define VXL_PER_ISA(generic, vector, wide)                                                         \
     {                                                                                              \
-        vxl_##name##_generic                                                                       \
+        generic                                                                                    \
     }
 #endif
 
-/* Defines `name` as the descriptor's handle on BODY(name, ...) in the embedded file. */
+/* Defines `name` as the descriptor's handle on BODY(name, ...) in a .body.c file. */
 #define VXL_BODY(name, file)                                                                       \
+    vxl_row_f vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_wide;                        \
+    static const struct vxl_body name = {                                                          \
+        #name, file, VXL_PER_ISA(vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_wide)}
+
+/* VXL_VARIANTS declares a function that a .cpu.c file defines as PER_ISA(name), and VXL_BY_ISA
+ * initialises an array of VXL_ISAS pointers to it. Those files use gathers and shuffles, which have
+ * no 512-bit form, so AVX-512 runs their AVX2 code. */
+#define VXL_VARIANTS(type, name) type vxl_##name##_generic, vxl_##name##_vector
+#define VXL_BY_ISA(name) VXL_PER_ISA(vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_vector)
+
+/* As VXL_BODY, for a row function in a .cpu.c file and a BODY in a .gpu.h file. */
+#define VXL_SPLIT_BODY(name, gpu_file)                                                             \
     VXL_VARIANTS(vxl_row_f, name);                                                                 \
-    static const struct vxl_body name = {#name, file, VXL_BY_ISA(name)}
+    static const struct vxl_body name = {#name, gpu_file, VXL_BY_ISA(name)}
 
 /* Consecutive stages that run as one: a fused group, or one stage with an algorithm. */
 struct vxl_step {

@@ -4,10 +4,15 @@
 
 #include "runtime/device.h"
 
-/* Every build has the generic set, and at most one vector set. */
+/* The instruction sets of this build, slowest first. */
 enum vxl_isa {
     VXL_ISA_GENERIC,
+#if defined(__x86_64__) || defined(__aarch64__)
     VXL_ISA_VECTOR,
+#endif
+#if defined(__x86_64__)
+    VXL_ISA_WIDE,
+#endif
     VXL_ISAS,
 };
 

@@ -216,17 +216,20 @@ static vx_status find_isa(const char *name, enum vxl_isa *isa)
     for (*isa = 0; *isa < VXL_ISAS; ++*isa)
         if (strcasecmp(name, vxl_isa_name(*isa)) == 0)
             return vxl_isa_missing(*isa) ? unavailable(name, vxl_isa_missing(*isa)) : VX_SUCCESS;
-    if (strcasecmp(name, "avx2") == 0 || strcasecmp(name, "neon") == 0)
+    if (strcasecmp(name, "avx2") == 0 || strcasecmp(name, "avx512") == 0 ||
+        strcasecmp(name, "neon") == 0)
         return unavailable(name, "this is another kind of processor");
     return VX_ERROR_INVALID_VALUE;
 }
 
 static vx_status default_isa(const struct vxl_targets *targets, enum vxl_isa *isa)
 {
-    *isa = vxl_isa_missing(VXL_ISA_VECTOR) ? VXL_ISA_GENERIC : VXL_ISA_VECTOR;
+    for (*isa = VXL_ISAS - 1; vxl_isa_missing(*isa);)
+        --*isa;
     vx_status status = *targets->default_isa ? find_isa(targets->default_isa, isa) : VX_SUCCESS;
     if (status == VX_ERROR_INVALID_VALUE)
-        return vxl_fail(NULL, status, "VXLITE_ISA: expected generic, avx2 or neon, given \"%s\"",
+        return vxl_fail(NULL, status,
+                        "VXLITE_ISA: expected generic, avx2, avx512 or neon, given \"%s\"",
                         targets->default_isa);
     return status == VX_SUCCESS ? status
                                 : vxl_fail(NULL, status, "VXLITE_ISA: %s", vxlGetLastError());
@@ -255,10 +258,11 @@ vx_status vxl_choose_target(vx_context context, vx_enum target_enum, const char 
         if (chosen.kind == VXL_CHOICE_AUTO || find_place(name, &chosen.place))
             status = default_isa(context->targets, &chosen.isa);
         else if ((status = find_isa(name, &chosen.isa)) == VX_ERROR_INVALID_VALUE)
-            return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
-                            "expected the target cpu, opencl, cuda, auto, any, generic, avx2 or "
-                            "neon, given \"%s\"",
-                            name);
+            return vxl_fail(
+                NULL, VX_ERROR_NOT_SUPPORTED,
+                "expected the target cpu, opencl, cuda, auto, any, generic, avx2, avx512 or "
+                "neon, given \"%s\"",
+                name);
         if (status == VX_SUCCESS && chosen.place != VXL_HOST)
             status = vxl_open_device(context, chosen.place, &device);
     }

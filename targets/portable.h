@@ -19,7 +19,9 @@
 #endif
 
 /* Names a function in a file that is compiled once for each instruction set. */
-#if defined(VXL_AVX2) || defined(VXL_NEON)
+#if defined(VXL_AVX512)
+#define PER_ISA(name) vxl_##name##_wide
+#elif defined(VXL_AVX2) || defined(VXL_NEON)
 #define PER_ISA(name) vxl_##name##_vector
 #else
 #define PER_ISA(name) vxl_##name##_generic

@@ -1,7 +1,7 @@
 #include "nodes/node.h"
 #include "nodes/warp/transform.shared.h"
 
-VXL_BODY(warp, "nodes/warp/warp.gpu.h");
+VXL_SPLIT_BODY(warp, "nodes/warp/warp.gpu.h");
 
 enum {
     INPUT,

@@ -51,8 +51,8 @@ struct vxy_names vxy_op_names(void)
 struct vxy_names vxy_target_names(void)
 {
     /* Not from vxlListDevices, which would load every GPU driver to check a spelling. */
-    static const char *const targets[] = {"cpu",     "opencl", "cuda", "auto", "any",
-                                          "generic", "avx2",   "neon", NULL};
+    static const char *const targets[] = {"cpu",     "opencl", "cuda",   "auto", "any",
+                                          "generic", "avx2",   "avx512", "neon", NULL};
     return (struct vxy_names){key_at, targets, true};
 }
 

@@ -11,22 +11,26 @@ enum {
 const char *vxl_isa_name(enum vxl_isa isa)
 {
 #ifdef __aarch64__
-    return isa == VXL_ISA_GENERIC ? "generic" : "neon";
+    static const char *const names[] = {"generic", "neon"};
 #else
-    return isa == VXL_ISA_GENERIC ? "generic" : "avx2";
+    static const char *const names[] = {"generic", "avx2", "avx512"};
 #endif
+    return names[isa];
 }
 
 const char *vxl_isa_missing(enum vxl_isa isa)
 {
-#if defined(__x86_64__)
-    bool has_vectors = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
-#elif defined(__aarch64__)
-    bool has_vectors = true;
+#ifdef __x86_64__
+    if (isa >= VXL_ISA_VECTOR && !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
+        return "this processor lacks AVX2 or FMA";
+    if (isa == VXL_ISA_WIDE &&
+        !(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+          __builtin_cpu_supports("avx512vl")))
+        return "this processor lacks AVX-512 BW, DQ or VL";
 #else
-    bool has_vectors = false;
+    (void)isa;
 #endif
-    return isa == VXL_ISA_GENERIC || has_vectors ? NULL : "this processor lacks AVX2 or FMA";
+    return NULL;
 }
 
 bool vxl_cpu_fits(const struct vxl_step *step, unsigned count)
