@@ -5,10 +5,29 @@
 enum {
     AHEAD = 2, /* segments between locating and reading */
     RING = 4,
+    PREFETCH_ROWS = 24,
+    MAX_STEP = 1024,           /* pixels that a prefetch looks ahead */
     BLOCK = 4 * CLUSTER_LANES, /* pixels */
     MAX_BLOCKS = (MAX_SEGMENTS + 1) * SEGMENT / BLOCK,
     MAX_BLOCK_ROWS = 7, /* past this, gathering is faster */
 };
+
+INLINE int first_step(vf32 distance)
+{
+    distance = min_f32(max_f32(distance, splat_f32(-MAX_STEP)), splat_f32(MAX_STEP));
+    const union lanes steps = {trunc_i32(distance)};
+    return steps.lane[0];
+}
+
+/* For prefetching: the input's origin, moved by as much as the point at x moves in the next few
+ * rows. A slanted line enters new cache lines in no order that the processor can foresee. */
+INLINE const uint8_t *origin_ahead(const struct line *line, int perspective, vf32 x)
+{
+    struct point now = transform(line->matrix, perspective, x, line->y);
+    struct point later = transform(line->matrix, perspective, x, line->y + PREFETCH_ROWS);
+    return input_origin(&line->region) +
+           (first_step(later.y - now.y) * line->region.image.pitch + first_step(later.x - now.x));
+}
 
 INLINE void gather_segments(const struct line *given, int perspective, int bilinear, int first,
                             int segments, uint8_t *out)
@@ -17,6 +36,7 @@ INLINE void gather_segments(const struct line *given, int perspective, int bilin
     const struct reader reader = reader_of(&line.region);
     struct location ring[RING][SEGMENT_VECTORS];
     vf32 x = lanes_from(first);
+    const uint8_t *ahead = origin_ahead(&line, perspective, x);
     for (int s = 0; s < segments + AHEAD; s++) {
         if (s < segments) {
             UNROLL
@@ -26,8 +46,12 @@ INLINE void gather_segments(const struct line *given, int perspective, int bilin
                 x += (float)LANES_32;
             }
         }
-        if (s >= AHEAD)
-            read_segment(&reader, bilinear, ring[(s - AHEAD) % RING], out + (s - AHEAD) * SEGMENT);
+        if (s >= AHEAD) {
+            const struct location *located = ring[(s - AHEAD) % RING];
+            for (int i = 0; i < SEGMENT_VECTORS; i++)
+                __builtin_prefetch(ahead + located[i].offsets.lane[0]);
+            read_segment(&reader, bilinear, located, out + (s - AHEAD) * SEGMENT);
+        }
     }
 }
 
@@ -83,8 +107,11 @@ static bool shuffle_segments(const struct line *given, int first, int segments, 
 
     const uint8_t *origin = input_origin(&line.region);
     vf32 x = to_f32(iota_i32() / CLUSTER_LANES * BLOCK + iota_i32() % CLUSTER_LANES + first);
+    const uint8_t *ahead = origin_ahead(&line, 0, x);
     for (int block = 0; block < count; block += CLUSTERS) {
         vi32 columns[4], lines[4];
+        for (int i = 0; i < CLUSTERS; i++)
+            __builtin_prefetch(ahead + blocks.starts[block + i]);
         UNROLL
         for (int i = 0; i < 4; i++) {
             struct point at =

@@ -99,18 +99,6 @@ INLINE vi32 read_located(const struct reader *reader, int bilinear, const struct
 INLINE void read_segment(const struct reader *reader, int bilinear,
                          const struct location locations[SEGMENT_VECTORS], uint8_t *out)
 {
-    if (!bilinear) {
-        UNROLL
-        for (int v = 0; v < SEGMENT_VECTORS; v++) {
-            UNROLL
-            for (int i = 0; i < LANES_32; i++) {
-                /* Volatile, or the compiler assembles a vector, which is slower. */
-                volatile uint8_t *pixel = out + v * LANES_32 + i;
-                *pixel = reader->rows[0][locations[v].offsets.lane[i]];
-            }
-        }
-        return;
-    }
     for (int first = 0; first < SEGMENT_VECTORS; first += 4) {
         vi32 pixels[4];
         UNROLL
