@@ -212,6 +212,7 @@ END_TEST
 
 static const char *const faulty[] = {
     "KERNEL(2, 1) test(int *p) { *(int4 *)(p + thread_x()) = make_int4(1, 2, 3, 4); }",
+    "KERNEL(2, 1) test(int *p) { int2 pair = *(int2 *)(p + thread_x()); p[4] = pair.y; }",
     "KERNEL(2, 1) test(int *p) { p[7 + thread_x()] = 1; }",
     "KERNEL(2, 1) test(int *p) { if (thread_x()) sync_threads(); else __syncwarp(); }",
     "KERNEL(1, 1) test(int *p) {}",

@@ -3,7 +3,13 @@ if(NOT VXL_HAVE_CUDA)
   return()
 endif()
 
-find_program(VXLITE_STANDIN_CXX NAMES g++ clang++ c++ REQUIRED)
+# Clang does not check the alignment of a struct that is copied whole, such as an int4.
+find_program(VXLITE_STANDIN_CXX g++)
+if(NOT VXLITE_STANDIN_CXX)
+  message(STATUS "vxlite: g++ was not found, so the tests of cuda need a GPU")
+  return()
+endif()
+
 set(real_nvrtc "")
 set(real_builtins "")
 if(VXLITE_NVRTC_LIBRARY)

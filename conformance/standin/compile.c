@@ -139,11 +139,11 @@ static pid_t start_compiler(const struct build *build)
 {
     /* clang-format off */
     const char *const arguments[] = {
-        STANDIN_CXX, "-std=c++20", "-O1", "-march=native", "-pipe", "-w", "-Wno-narrowing",
+        STANDIN_CXX, "-std=c++20", "-O1", "-march=native", "-pipe", "-w",
         "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fno-exceptions",
         "-fsanitize=alignment", "-fno-sanitize-recover=all", "-fvisibility=hidden",
-        "-fPIC", "-shared", "-nostdlib", build->paths[PREPROCESSED], "-o", build->paths[LIBRARY],
-        "-lm", NULL};
+        "-fPIC", "-shared", "-nostdlib", build->paths[PREPROCESSED],
+        "-o", build->paths[LIBRARY], "-lm", NULL};
     /* clang-format on */
     return start(build, arguments);
 }

@@ -71,7 +71,7 @@ struct vxl_cu_queue {
 };
 
 vx_status vxl_cu_open_queue(struct vxl_device *device, bool adopt, void *stream,
-                            struct vxl_queue **queue);
+                            struct vxl_queue **opened);
 void vxl_cu_close_queue(struct vxl_queue *queue);
 void vxl_cu_destroy_idle_queues(struct vxl_device *device);
 vx_status vxl_cu_wait(struct vxl_queue *queue);

@@ -60,28 +60,27 @@ static void *read_binary(cl_program program, cl_device_id id, size_t *size)
     return NULL;
 }
 
-vx_status vxl_cl_compile(struct vxl_device *base, const char *source, void **program, void **binary,
-                         size_t *size)
+vx_status vxl_cl_compile(struct vxl_device *device, const char *source, void **program,
+                         void **binary, size_t *size)
 {
-    struct vxl_cl_device *device = vxl_cl_device(base);
+    struct vxl_cl_device *owner = vxl_cl_device(device);
     cl_int error;
-    cl_program created =
-        vxl_cl.clCreateProgramWithSource(device->context, 1, &source, NULL, &error);
-    vx_status status = build(device, created, error, program);
+    cl_program created = vxl_cl.clCreateProgramWithSource(owner->context, 1, &source, NULL, &error);
+    vx_status status = build(owner, created, error, program);
     if (binary)
-        *binary = status == VX_SUCCESS ? read_binary(created, device->id, size) : NULL;
+        *binary = status == VX_SUCCESS ? read_binary(created, owner->id, size) : NULL;
     return status;
 }
 
-vx_status vxl_cl_load_binary(struct vxl_device *base, const void *binary, size_t size,
+vx_status vxl_cl_load_binary(struct vxl_device *device, const void *binary, size_t size,
                              void **program)
 {
-    struct vxl_cl_device *device = vxl_cl_device(base);
+    struct vxl_cl_device *owner = vxl_cl_device(device);
     const unsigned char *bytes = binary;
     cl_int error;
-    cl_program created = vxl_cl.clCreateProgramWithBinary(device->context, 1, &device->id, &size,
+    cl_program created = vxl_cl.clCreateProgramWithBinary(owner->context, 1, &owner->id, &size,
                                                           &bytes, NULL, &error);
-    return build(device, created, error, program);
+    return build(owner, created, error, program);
 }
 
 void vxl_cl_unload(struct vxl_device *device, void *program)

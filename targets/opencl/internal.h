@@ -49,7 +49,7 @@ vx_status vxl_cl_check(cl_int error, const char *action);
 
 /* queue.c */
 vx_status vxl_cl_open_queue(struct vxl_device *device, bool adopt, void *stream,
-                            struct vxl_queue **queue);
+                            struct vxl_queue **result);
 void vxl_cl_close_queue(struct vxl_queue *queue);
 vx_status vxl_cl_wait(struct vxl_queue *queue);
 vx_status vxl_cl_upload(struct vxl_queue *queue, const struct vxl_transfer *transfer);

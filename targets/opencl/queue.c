@@ -14,21 +14,21 @@ static cl_command_queue handle_of(struct vxl_queue *queue)
 }
 
 /* The application's queue comes with the device, so there is no stream to adopt here. */
-vx_status vxl_cl_open_queue(struct vxl_device *base, bool adopt, void *stream,
+vx_status vxl_cl_open_queue(struct vxl_device *device, bool adopt, void *stream,
                             struct vxl_queue **result)
 {
     (void)adopt;
     (void)stream;
-    struct vxl_cl_device *device = vxl_cl_device(base);
+    struct vxl_cl_device *owner = vxl_cl_device(device);
     struct queue *queue = malloc(sizeof *queue);
     if (!queue)
         return vxl_fail_host_full(sizeof *queue);
-    queue->base.device = base;
+    queue->base.device = device;
     queue->handle =
-        device->application_queue ? device->application_queue : vxl_take_idle_queue(&device->idle);
+        owner->application_queue ? owner->application_queue : vxl_take_idle_queue(&owner->idle);
     cl_int error = CL_SUCCESS;
     if (!queue->handle)
-        queue->handle = vxl_cl.clCreateCommandQueue(device->context, device->id, 0, &error);
+        queue->handle = vxl_cl.clCreateCommandQueue(owner->context, owner->id, 0, &error);
     if (error)
         free(queue);
     else
