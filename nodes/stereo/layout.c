@@ -65,7 +65,8 @@ static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *le
     const struct vxl_stereo *settings = &pipeline->settings;
     int cell_size = pixel_size(pipeline->cell_type), halos = 2 * pipeline->halo;
     int block = 2 * vector_bytes / cell_size;
-    int rows = settings->iterations + 4; /* from the rows that a front starts to the oldest edge */
+    /* From the two rows that a front starts back to the oldest edge that it reads. */
+    int rows = VXL_MIN(settings->iterations + 4, level->height + 2);
     int cached = STRIP_BYTES / (rows * PLANES / 2 * settings->disparities * cell_size);
     int inside = VXL_MAX(level->width - halos, 1), threads = (int)step->threads;
 

@@ -1,0 +1,5 @@
+vxlite_test(stereo SOURCES rig.c results.c limits.c LIBRARIES vxlite_reference)
+if(CMAKE_CROSSCOMPILING)
+  # An emulator would take minutes over the full-size pair.
+  set_property(TEST stereo APPEND PROPERTY ENVIRONMENT CK_EXCLUDE_TAGS=large)
+endif()
