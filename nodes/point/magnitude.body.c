@@ -22,8 +22,8 @@ INLINE vi32 short_root(vi16 x, vi16 y, int part)
 BODY(magnitude, 16)
 {
     vi16 x = in_i16(p, 0, PIXEL_S16, 0, 0), y = in_i16(p, 1, PIXEL_S16, 0, 0);
-    if (LANES_16 == 1 ||
-        any_i16((max_i16(x, y) > SHORT_GRADIENT) | (min_i16(x, y) < -SHORT_GRADIENT))) {
+    vi16 above = max_i16(x, y) > SHORT_GRADIENT, below = min_i16(x, y) < -SHORT_GRADIENT;
+    if (LANES_16 == 1 || any_i16(above | below)) {
         out_i16(p, 0, PIXEL_S16, join_i16(any_length(x, y, 0), any_length(x, y, 1)));
     } else {
         vi16 r = join_i16(short_root(x, y, 0), short_root(x, y, 1));
