@@ -12,6 +12,7 @@ function(vxlite_use_standin name)
 endfunction()
 
 if(VXL_HAVE_CUDA)
-  find_file(VXLITE_NVRTC_LIBRARY NAMES libnvrtc.so.13 libnvrtc.so.12 HINTS ${VXLITE_NVRTC_H_DIR}/..
-            PATH_SUFFIXES lib64 lib lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_CMAKE_FIND_ROOT_PATH)
+  find_library(VXLITE_NVRTC_LIBRARY NAMES libnvrtc.so.13 libnvrtc.so.12 NAMES_PER_DIR
+               HINTS ${VXLITE_NVRTC_H_DIR}/..
+               PATH_SUFFIXES lib64 lib lib/${CMAKE_LIBRARY_ARCHITECTURE} NO_CMAKE_FIND_ROOT_PATH)
 endif()
