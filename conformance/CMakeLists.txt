@@ -30,6 +30,28 @@ endfunction()
 
 include(standin.cmake)
 
+# As vxlite_test, for a program that reads VXLITE_TEST_TARGETS. It registers NAME for the CPU,
+# NAME_opencl and NAME_cuda, each with its target as a label.
+function(vxlite_test_on_targets name)
+  vxlite_test(${name} ${ARGN})
+  set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT VXLITE_TEST_TARGETS=cpu)
+  set_property(TEST ${name} APPEND PROPERTY LABELS cpu)
+  if(CMAKE_CROSSCOMPILING)
+    set_property(TEST ${name} APPEND PROPERTY ENVIRONMENT VXLITE_TEST_EMULATED=1)
+    return()
+  endif()
+  foreach(target opencl cuda)
+    add_test(NAME ${name}_${target} COMMAND test_${name})
+    set_tests_properties(${name}_${target} PROPERTIES
+      LABELS ${target}
+      SKIP_REGULAR_EXPRESSION "Skipped: the tests on.*Failures: 0, Errors: 0"
+      ENVIRONMENT "VXLITE_TEST_TARGETS=${target};VXLITE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
+  endforeach()
+  if(VXL_HAVE_CUDA)
+    vxlite_use_standin(${name}_cuda)
+  endif()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(directory ${suite} DIRECTORY)

@@ -1,19 +1,20 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-vxlite_test(harness SOURCES ${sources} LIBRARIES vxlite_reference)
-set_property(TEST harness APPEND PROPERTY ENVIRONMENT VXLITE_TEST_TARGETS=cpu)
-set_property(TEST harness APPEND PROPERTY LABELS cpu)
-if(CMAKE_CROSSCOMPILING)
-  set_property(TEST harness APPEND PROPERTY ENVIRONMENT VXLITE_TEST_EMULATED=1)
-  return()
-endif()
+add_library(vxlite_harness STATIC campaign.c data.c fill.c held.c held_image.c print.c report.c
+                                  structure.c trial.c)
+target_link_libraries(vxlite_harness PUBLIC vxlite_reference vxlite_test_main)
 
-foreach(target opencl cuda)
-  add_test(NAME harness_${target} COMMAND test_harness)
-  set_tests_properties(harness_${target} PROPERTIES
-    LABELS ${target}
-    SKIP_REGULAR_EXPRESSION "Skipped: the tests on"
-    ENVIRONMENT "VXLITE_TEST_TARGETS=${target};VXLITE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache")
-endforeach()
-if(VXL_HAVE_CUDA)
-  vxlite_use_standin(harness_cuda)
+vxlite_test_on_targets(harness SOURCES harness.c LIBRARIES vxlite_harness)
+
+find_program(VXLITE_OCLGRIND oclgrind)
+if(VXLITE_OCLGRIND AND VXL_HAVE_OPENCL AND NOT CMAKE_CROSSCOMPILING AND NOT VXLITE_SANITIZE)
+  add_test(NAME harness_oclgrind
+           COMMAND ${VXLITE_OCLGRIND} --data-races --check-api $<TARGET_FILE:test_harness>)
+  set(environment VXLITE_TEST_TARGETS=opencl VXLITE_TEST_EMULATED=1 VXLITE_TEST_FULL=0
+                  VXLITE_TEST_REQUIRE_GPU=1 VXLITE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
+  # Oclgrind's reports do not change the exit status.
+  set_tests_properties(harness_oclgrind PROPERTIES
+    LABELS oclgrind
+    ENVIRONMENT "${environment}"
+    FAIL_REGULAR_EXPRESSION "Kernel:;Oclgrind - ;OCLGRIND FATAL")
+else()
+  message(STATUS "vxlite: the test harness_oclgrind is left out")
 endif()

@@ -7,18 +7,21 @@
 #include "conformance/harness/report.h"
 
 enum {
-    RUNS = 2,
-    GRAPH_RUNS = 3,
+
     LARGE = 300000
 };
+
+const char *const TARGETS[TARGET_COUNT] = {"cpu", "opencl", "cuda"};
 
 static const struct level {
     const char *replay;
     struct effort cpu, gpu;
 } levels[] = {
-    {"", {1, 40, 3, 300, 2, 12, LARGE}, {0, 1, 66, 8, 12, 7, LARGE}},
-    {" VXLITE_TEST_FULL=1", {4, 160, 16, 6000, 3, MAX_NODES, LARGE}, {1, 12, 8, 160, 4, 10, LARGE}},
-    {" VXLITE_TEST_EMULATED=1", {0, 20, 4, 80, 2, 10, LARGE / 2}, {0, 1, 2, 3, 1, 5, 0}},
+    {" VXLITE_TEST_EMULATED=1", {0, 20, 4, 80, 2, 10, 2, LARGE / 2}, {0, 1, 2, 3, 1, 5, 1, 0}},
+    {"", {1, 40, 3, 300, 2, 12, 2, LARGE}, {0, 1, 66, 9, 12, 7, 2, LARGE}},
+    {" VXLITE_TEST_FULL=1",
+     {4, 160, 16, 6000, 3, MAX_NODES, 2, LARGE},
+     {1, 12, 8, 160, 4, 10, 2, LARGE}},
 };
 
 static const char *setting(const char *name, const char *fallback)
@@ -80,7 +83,7 @@ static void read_shard(struct campaign *campaign)
 
 static const struct level *chosen_level(void)
 {
-    return &levels[is_on("VXLITE_TEST_EMULATED") ? 2 : is_on("VXLITE_TEST_FULL")];
+    return &levels[1 + is_on("VXLITE_TEST_FULL") - is_on("VXLITE_TEST_EMULATED")];
 }
 
 bool start_campaign(struct campaign *campaign, const char *target)
@@ -124,12 +127,17 @@ static int list_variants(const struct campaign *campaign, const struct scene *sc
     vx_uint32 many = between(random, 2, 9);
     bool is_graph = scene->node_count > 1;
     int count = 0;
+    if (campaign->only_variant) {
+        variants[count++] = *campaign->only_variant;
+        return count;
+    }
     if (is_cpu(campaign)) {
-        variants[count++] = (struct variant){{vector}, 1, vx_true_e};
+        variants[count++] = (struct variant){{vector}, 1, vx_true_e, .guarded = true};
         variants[count++] = (struct variant){{vector}, many, vx_true_e};
         variants[count++] = (struct variant){{vector}, many, vx_false_e};
         variants[count++] = (struct variant){{"generic"}, many, vx_true_e};
-        variants[count++] = (struct variant){{"generic", is_graph ? vector : NULL}, 1, is_graph};
+        variants[count++] = (struct variant){
+            {"generic", is_graph ? vector : NULL}, 1, is_graph, .guarded = !is_graph};
         return count;
     }
     /* Each variant of a graph is more kernels to compile, so a graph has only one. */
@@ -149,7 +157,7 @@ static bool draw(struct scene *scene, uint64_t seed, const vxl_op_info_t *op, in
     struct random random = random_for(seed, op ? op->name : "graph", number);
     if (op)
         return draw_one_node(scene, &random, op, number);
-    draw_graph(scene, &random, most_nodes);
+    draw_graph(scene, &random, most_nodes, number % 2 == 0);
     return true;
 }
 
@@ -178,8 +186,8 @@ static bool run_case(const struct campaign *campaign, struct scene *scene, const
     else
         explain(replay, "CK_RUN_CASE=checksums (at %s)", name);
     report_case(replay, scene);
-    *sum = mix(*sum, run_trial(campaign->context, scene, variants, count, op ? RUNS : GRAPH_RUNS,
-                               &random));
+    *sum = mix(*sum, run_trial(campaign->context, scene, variants, count,
+                               campaign->effort.runs + !op, &random));
     report_case("", NULL);
     empty_scene(scene);
     return true;
@@ -209,7 +217,7 @@ bool is_legal(const struct campaign *campaign, const vxl_op_info_t *op, int numb
 
 uint64_t op_checksum(vx_context context, const vxl_op_info_t *op)
 {
-    const struct campaign fixed = {context, .effort.fills = 1};
+    const struct campaign fixed = {context, .effort = {.fills = 1, .runs = 1}};
     uint64_t sum = 0;
     for (int number = 0; number < count_structures(op) || number < 24; number++)
         run_fills(&fixed, op, number, &sum);

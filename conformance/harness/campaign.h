@@ -9,6 +9,7 @@ struct effort {
     int structures; /* for each op, at least */
     int fills;      /* of each structure of one node */
     int graphs, graph_fills, most_nodes;
+    int runs;        /* of each case of one node; a graph gets one more */
     int most_pixels; /* of the occasional large image; 0 for none */
 };
 
@@ -21,7 +22,14 @@ struct campaign {
     struct effort effort;
     int shard, shards;
     const char *only_case;
+    const struct variant *only_variant; /* optional: in place of the target's own */
 };
+
+enum {
+    TARGET_COUNT = 3
+};
+
+extern const char *const TARGETS[TARGET_COUNT];
 
 bool is_wanted(const char *target);
 

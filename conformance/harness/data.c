@@ -161,11 +161,15 @@ double random_scalar(struct random *random, const vxl_param_info_t *param)
     }
     const double special[] = {param->min, param->max, param->default_value, param->default_value};
     int kind = below(random, 12);
-    double number = kind < COUNT(special) ? special[kind]
-                    : param->max - param->min <= 8
-                        ? uniform(random, param->min, param->max + 1)
-                        : param->default_value * uniform(random, 0, kind % 2 ? 1 : 4);
-    if (param->item_type != VX_TYPE_FLOAT32 || (kind == COUNT(special) && number > 1))
+    double share = uniform(random, 0, 1), range = param->max - param->min;
+    double number = param->default_value * share * (kind % 2 ? 1 : 4);
+    if (kind < COUNT(special))
+        number = special[kind];
+    else if (range <= 8)
+        number = param->min + (range + 1) * share;
+    else if (kind == 5 && range < FLT_MAX)
+        number = param->min + range * share * share * share * share;
+    if (param->item_type != VX_TYPE_FLOAT32 || (kind == 4 && number > 1))
         number = floor(number);
     if (param->odd && fmod(number, 2) == 0)
         number++;

@@ -9,16 +9,6 @@
 
 #define CHECKSUMS VXL_SOURCE_DIR "/conformance/harness/checksums.txt"
 
-static const char *const TARGETS[] = {"cpu", "opencl", "cuda"};
-
-static int count_ops(void)
-{
-    int count = 0;
-    while (vxlGetOp(count))
-        count++;
-    return count;
-}
-
 START_TEST(every_op_has_a_reference)
 {
     ck_assert_int_gt(count_ops(), 0);
@@ -121,13 +111,6 @@ START_TEST(a_target_is_chosen)
                   getenv("VXLITE_TEST_TARGETS"));
 }
 END_TEST
-
-static TCase *add_case(Suite *suite, const char *name)
-{
-    TCase *tests = tcase_create(name);
-    suite_add_tcase(suite, tests);
-    return tests;
-}
 
 Suite *test_suite(void)
 {

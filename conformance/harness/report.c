@@ -1,6 +1,5 @@
 #include "conformance/harness/report.h"
 
-#include <check.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -26,7 +25,7 @@ void fail_case(const char *format, ...)
         fprintf(stderr, "%s\n", current_replay);
         print_scene(stderr, current_scene);
     }
-    ck_abort_msg("%s\n    replay with %s", text, current_replay);
+    ck_abort_msg("%s%s%s", text, current_scene ? "\n    replay with " : "", current_replay);
     abort();
 }
 
@@ -40,4 +39,11 @@ void *require_object(void *object)
 {
     require_success(vxGetStatus(object), "creating an object");
     return object;
+}
+
+TCase *add_case(Suite *suite, const char *name)
+{
+    TCase *tests = tcase_create(name);
+    suite_add_tcase(suite, tests);
+    return tests;
 }

@@ -2,6 +2,8 @@
 #ifndef VXL_CONFORMANCE_REPORT_H
 #define VXL_CONFORMANCE_REPORT_H
 
+#include <check.h>
+
 #include "conformance/harness/scene.h"
 
 /* Check's own assertions would replace this as the place that a crash is blamed on. */
@@ -13,6 +15,8 @@ __attribute__((format(printf, 1, 2))) _Noreturn void fail_case(const char *forma
 void require_success(vx_status status, const char *what);
 /* Returns the object. */
 void *require_object(void *object);
+
+TCase *add_case(Suite *suite, const char *name);
 
 #define REQUIRE(call) require_success(call, #call)
 

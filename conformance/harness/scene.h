@@ -64,7 +64,8 @@ struct scene {
 int count_structures(const vxl_op_info_t *op);
 /* False if that point of the cross is no legal node. */
 bool draw_one_node(struct scene *scene, struct random *random, const vxl_op_info_t *op, int number);
-void draw_graph(struct scene *scene, struct random *random, int most_nodes);
+/* A fusible graph has only point and window nodes, and no ROIs, so that its groups are deep. */
+void draw_graph(struct scene *scene, struct random *random, int most_nodes, bool fusible);
 
 /* ---- fill.c ---- */
 

@@ -14,7 +14,8 @@ struct builder {
     struct scene *scene;
     struct random *random;
     bool connects; /* a random graph, and not one node */
-    int digits;    /* what is left of the structure's number */
+    bool fusible;
+    int digits; /* what is left of the structure's number */
 };
 
 /* The next digit of the cross. */
@@ -117,7 +118,7 @@ static struct object *input_image(struct builder *builder, vx_df_image format,
         return add_image(scene, format, size ? size : scene->sizes);
     /* An ROI of a virtual image that is written in parts could miss them all. */
     bool in_parts = image->is_virtual && !image->is_written;
-    if (size || image->parent || in_parts || !one_in(builder->random, 8))
+    if (size || image->parent || in_parts || builder->fusible || !one_in(builder->random, 5))
         return image;
     image->is_read = true;
     return add_roi(scene, image, add_size(scene, SMALLER, image->size));
@@ -132,7 +133,7 @@ static struct object *output_image(struct builder *builder, vx_df_image format,
             parent->size->relation == TWICE && parent->size->base == size &&
             parent->roi_count == 1 && !parent->is_read)
             return add_roi(scene, parent, size);
-    bool through_roi = builder->connects && one_in(builder->random, 7);
+    bool through_roi = builder->connects && !builder->fusible && one_in(builder->random, 4);
     enum relation relation = through_roi && one_in(builder->random, 2) ? TWICE : LARGER;
     struct object *image =
         add_image(scene, format, through_roi ? add_size(scene, relation, size) : size);
@@ -240,42 +241,51 @@ bool draw_one_node(struct scene *scene, struct random *random, const vxl_op_info
 }
 
 /* Mostly, a node that carries on from another's output. */
-static bool try_node(struct builder *builder, int op_count)
+static bool try_node(struct builder *builder)
 {
     struct scene *scene = builder->scene;
-    if (!add_node(builder, vxlGetOp(below(builder->random, op_count))))
+    const vxl_op_info_t *op = vxlGetOp(below(builder->random, count_ops()));
+    bool suits = !builder->fusible || op->access == VXL_ACCESS_WINDOW ||
+                 (op->access == VXL_ACCESS_POINT && one_in(builder->random, 2));
+    if (!suits || !add_node(builder, op))
         return false;
     const struct object *first = scene->nodes[scene->node_count - 1].objects[0];
     bool carries_on = first->is_written || first->parent || first->roi_count;
     return (scene->node_count == 1 || carries_on || one_in(builder->random, 6)) &&
-           scene_fits(scene, 1, 1) + scene_fits(scene, 17, 9) > 0 && scene_fits(scene, 130, 40);
+           scene_fits(scene, 130, 40);
 }
 
-void draw_graph(struct scene *scene, struct random *random, int most_nodes)
+/* Most results that no node reads are for the application, as are all of the last node's. */
+static void expose_results(struct scene *scene, struct random *random)
 {
-    int op_count = 0, node_count = between(random, (most_nodes + 2) / 3, most_nodes);
-    while (vxlGetOp(op_count))
-        op_count++;
-    struct builder builder = {scene, random, .connects = true};
-    struct scene *before = allocate(1, sizeof(*before));
-    start_scene(scene);
-    while (scene->node_count < node_count) {
-        *before = *scene;
-        if (!try_node(&builder, op_count))
-            *scene = *before;
-    }
-    free(before);
-    /* Most results that no node reads are for the application, as is all of the last node's. */
-    for (struct node *node = scene->nodes; node < scene->nodes + node_count; node++) {
+    const struct node *last = &scene->nodes[scene->node_count - 1];
+    for (const struct node *node = scene->nodes; node <= last; node++) {
         for (int i = 0; i < MAX_PARAMS; i++) {
             struct object *object = node->objects[i];
-            if (object && object->is_written && !object->is_read &&
-                (node == scene->nodes + node_count - 1 || !one_in(random, 5)) &&
-                !(object->parent && object->parent->is_read))
-                (object->parent ? object->parent : object)->is_virtual = false;
+            if (!object || !object->is_written || object->is_read)
+                continue;
+            struct object *root = object->parent ? object->parent : object;
+            if (!root->is_read && (node == last || !one_in(random, 5)))
+                root->is_virtual = false;
         }
     }
     for (struct object *roi = scene->objects; roi < scene->objects + scene->object_count; roi++)
         if (roi->parent)
             roi->is_virtual = roi->parent->is_virtual;
+}
+
+void draw_graph(struct scene *scene, struct random *random, int most_nodes, bool fusible)
+{
+    int node_count = between(random, (most_nodes + 2) / 3, most_nodes);
+
+    struct builder builder = {scene, random, .connects = true, .fusible = fusible};
+    struct scene *before = allocate(1, sizeof(*before));
+    start_scene(scene);
+    while (scene->node_count < node_count) {
+        *before = *scene;
+        if (!try_node(&builder))
+            *scene = *before;
+    }
+    free(before);
+    expose_results(scene, random);
 }

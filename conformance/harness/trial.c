@@ -131,7 +131,17 @@ static struct held create(const struct instance *instance, const struct scene *s
     if (object->is_virtual)
         return (struct held){
             require_object(create_virtual(instance->graph, scene, object, random))};
-    return hold(context, value, below(random, object->roi_count ? HANDLE_ROI : MEMORIES), random);
+    enum memory memory = below(random, object->roi_count ? HANDLE_ROI : MEMORIES);
+    return hold(context, value, instance->variant->guarded ? BEFORE_GUARD : memory, random);
+}
+
+static void list_references(const struct instance *instance, const struct scene *scene,
+                            const struct node *node, vx_reference references[MAX_PARAMS])
+{
+    for (int i = 0; i < MAX_PARAMS; i++)
+        references[i] = node->objects[i]
+                            ? instance->objects[node->objects[i] - scene->objects].reference
+                            : NULL;
 }
 
 static void build(struct instance *instance, const struct scene *scene, struct random *random)
@@ -151,10 +161,8 @@ static void build(struct instance *instance, const struct scene *scene, struct r
     }
     for (int n = 0; n < scene->node_count; n++) {
         const struct node *node = &scene->nodes[order[n]];
-        vx_reference references[MAX_PARAMS] = {0};
-        for (int i = 0; i < MAX_PARAMS; i++)
-            if (node->objects[i])
-                references[i] = instance->objects[node->objects[i] - scene->objects].reference;
+        vx_reference references[MAX_PARAMS];
+        list_references(instance, scene, node, references);
         instance->nodes[order[n]] =
             add_call(instance->graph, &node->call, references,
                      instance->variant->targets[node->target % target_count]);
@@ -195,8 +203,8 @@ static void write_changes(struct instance *instance, const struct scene *scene, 
 static void fail_instance(const struct instance *instance, int run, int index, const char *why)
 {
     const vx_char *plan = "";
-    REQUIRE(vxQueryGraph(instance->graph, VXL_GRAPH_PLAN, &plan, sizeof(plan)));
-    fputs(plan, stderr);
+    if (vxQueryGraph(instance->graph, VXL_GRAPH_PLAN, &plan, sizeof(plan)) == VX_SUCCESS)
+        fputs(plan, stderr);
     const struct variant *variant = instance->variant;
     fail_case("run %d on %s%s, %s, %u threads: #%d, in %s, differs from plain generic: %s", run,
               variant->targets[0], variant->targets[1] ? " and others" : "",
@@ -207,8 +215,13 @@ static void fail_instance(const struct instance *instance, int run, int index, c
 /* Inputs are compared too: nothing may write to them. */
 static void run_and_compare(const struct instance *instance, const struct scene *scene, int run)
 {
-    configure(instance->variant);
-    REQUIRE(vxProcessGraph(instance->graph));
+    const struct variant *variant = instance->variant;
+    vx_reference references[MAX_PARAMS];
+    list_references(instance, scene, scene->nodes, references);
+    configure(variant);
+    require_success(variant->run ? variant->run(instance->graph, &scene->nodes->call, references)
+                                 : vxProcessGraph(instance->graph),
+                    variant->targets[0]);
     for (int i = 0; i < scene->object_count; i++) {
         const struct object *object = &scene->objects[i];
         if (object->is_virtual || object->is_unset || (object->parent && !object->is_written))

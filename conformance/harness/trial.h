@@ -15,6 +15,10 @@ struct variant {
     const char *targets[MAX_MIXED]; /* which the nodes are spread over; a NULL ends them */
     vx_uint32 threads;
     vx_bool fusion;
+    bool guarded; /* every image that can ends at a guard page; else memory is drawn at random */
+    /* Optional: in place of vxProcessGraph. It also gets the first node, and that node's objects.
+     */
+    vx_status (*run)(vx_graph graph, const struct call *call, const vx_reference *references);
 };
 
 /* Runs a filled scene that many times in each variant, and changes it between runs. Returns a

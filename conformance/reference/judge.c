@@ -18,6 +18,14 @@ void allow(struct allowed *allowed, double low, double high)
     allowed->ranges[allowed->count++].high = high;
 }
 
+int count_ops(void)
+{
+    int count = 0;
+    while (vxlGetOp(count))
+        count++;
+    return count;
+}
+
 const vxl_op_info_t *find_op(const char *name)
 {
     const vxl_op_info_t *op = NULL;

@@ -58,6 +58,7 @@ struct reference {
 
 /* NULL if there is none. */
 const struct reference *find_reference(const char *name);
+int count_ops(void);
 const vxl_op_info_t *find_op(const char *name);
 struct value *argument(const struct call *call, const char *name);
 
