@@ -151,7 +151,6 @@ static bool prune_stage(const struct vxl_plan *plan, struct vxl_stage *stage)
             stage->out[port] = NULL;
         } else if (value) {
             value->written = true;
-            value->written_whole |= stage->out[port] == value->root;
         }
         useful |= stage->out[port] != NULL;
     }

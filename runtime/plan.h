@@ -9,7 +9,7 @@ struct vxl_value {
     vx_reference root;
     struct vxl_buffer *buffer;
     bool aliased; /* used through an ROI */
-    bool needed, written, written_whole;
+    bool needed, written;
     unsigned number; /* in the plan's text */
     unsigned last_stage;
     unsigned first_step, last_step;

@@ -5,6 +5,8 @@ struct span {
     int64_t start, end;
 };
 
+static const struct span EVERYTHING = {0, VXL_MAX_DIMENSION};
+
 static struct span intersect(struct span a, struct span b)
 {
     return (struct span){VXL_MAX(a.start, b.start), VXL_MIN(a.end, b.end)};
@@ -37,16 +39,47 @@ static struct span rows_of(vx_image image, int64_t origin)
     return (struct span){image->valid.start_y - origin, image->valid.end_y - origin};
 }
 
+static bool contains(vx_image outer, vx_image inner)
+{
+    return outer->root == inner->root && outer->x <= inner->x && outer->y <= inner->y &&
+           inner->x + inner->width <= outer->x + outer->width &&
+           inner->y + inner->height <= outer->y + outer->height;
+}
+
+/* An ROI of an image that the graph writes takes its region from the output that it lies in. */
+static void inherit(const struct vxl_plan *plan, const struct vxl_stage *reader, vx_image roi)
+{
+    for (const struct vxl_stage *stage = plan->stages; stage < reader; stage++) {
+        for (int port = 0; port < VXL_PORTS; port++) {
+            vx_image output = vxl_output(stage, port);
+            if (output && output->base.type == VX_TYPE_IMAGE && contains(output, roi)) {
+                set_valid(roi, columns_of(output, roi->x - output->x),
+                          rows_of(output, roi->y - output->y));
+                return;
+            }
+        }
+    }
+    set_valid(roi, EVERYTHING, EVERYTHING);
+}
+
+/* The standard resets a parent's region when a node writes to an ROI that is only part of it. */
+static void set_output(vx_image output, struct span x, struct span y)
+{
+    bool is_whole = contains(output, output->root);
+    set_valid(output->root, is_whole ? x : EVERYTHING, is_whole ? y : EVERYTHING);
+    set_valid(output, x, y);
+}
+
 void vxl_update_valid(const struct vxl_plan *plan, const struct vxl_stage *stage)
 {
-    struct span x = {0, VXL_MAX_DIMENSION}, y = x;
+    struct span x = EVERYTHING, y = EVERYTHING;
     bool undefined = stage->node->border.mode == VX_BORDER_UNDEFINED;
     for (int port = 0; port < VXL_PORTS; port++) {
         vx_image image = vxl_input(stage, port);
         if (!image || image->base.type != VX_TYPE_IMAGE)
             continue;
-        if (image != image->root && vxl_plan_value(plan, &image->base)->written_whole)
-            set_valid(image, columns_of(image->root, image->x), rows_of(image->root, image->y));
+        if (image != image->root && vxl_plan_value(plan, &image->base)->written)
+            inherit(plan, stage, image);
         if (stage->access == VXL_ACCESS_RESAMPLE)
             continue;
         x = intersect(x, shrink(columns_of(image, 0), image->width, stage->radius_x, undefined));
@@ -54,5 +87,5 @@ void vxl_update_valid(const struct vxl_plan *plan, const struct vxl_stage *stage
     }
     for (int port = 0; port < VXL_PORTS && !stage->updates; port++)
         if (stage->out[port] && stage->out[port]->type == VX_TYPE_IMAGE)
-            set_valid(vxl_output(stage, port), x, y);
+            set_output(vxl_output(stage, port), x, y);
 }
