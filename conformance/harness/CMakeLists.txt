@@ -4,17 +4,19 @@ target_link_libraries(vxlite_harness PUBLIC vxlite_reference vxlite_test_main)
 
 vxlite_test_on_targets(harness SOURCES harness.c LIBRARIES vxlite_harness)
 
-find_program(VXLITE_OCLGRIND oclgrind)
+# The oclgrind command preloads its runtime, which a library that opens the ICD loader would miss.
+find_file(VXLITE_OCLGRIND liboclgrind-rt-icd.so PATH_SUFFIXES lib/oclgrind lib lib64)
 if(VXLITE_OCLGRIND AND VXL_HAVE_OPENCL AND NOT CMAKE_CROSSCOMPILING AND NOT VXLITE_SANITIZE)
-  add_test(NAME harness_oclgrind
-           COMMAND ${VXLITE_OCLGRIND} --data-races --check-api $<TARGET_FILE:test_harness>)
-  set(environment VXLITE_TEST_TARGETS=opencl VXLITE_TEST_EMULATED=1 VXLITE_TEST_FULL=0
-                  VXLITE_TEST_REQUIRE_GPU=1 VXLITE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache)
-  # Oclgrind's reports do not change the exit status.
+  add_test(NAME harness_oclgrind COMMAND test_harness)
+  set(environment OCL_ICD_VENDORS=${VXLITE_OCLGRIND} OCLGRIND_DATA_RACES=1 OCLGRIND_CHECK_API=1
+                  VXLITE_OPENCL_DEVICE=Oclgrind VXLITE_CACHE_DIR=${PROJECT_BINARY_DIR}/cache
+                  VXLITE_TEST_TARGETS=opencl VXLITE_TEST_EMULATED=1 VXLITE_TEST_FULL=0
+                  VXLITE_TEST_REQUIRE_GPU=1)
+  # Oclgrind's reports do not change the exit status, so the output must hold nothing else.
   set_tests_properties(harness_oclgrind PROPERTIES
     LABELS oclgrind
     ENVIRONMENT "${environment}"
-    FAIL_REGULAR_EXPRESSION "Kernel:;Oclgrind - ;OCLGRIND FATAL")
+    PASS_REGULAR_EXPRESSION "^Running [^\n]*\nopencl: [^\n]* agree\n100%[^\n]*\n$")
 else()
   message(STATUS "vxlite: the test harness_oclgrind is left out")
 endif()

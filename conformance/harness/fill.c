@@ -139,7 +139,7 @@ static void draw_contents(struct object *object, struct random *random)
         return;
     object->changed = true;
     randomize(random, value);
-    if (value->type == VX_TYPE_IMAGE && !object->roi_count)
+    if (value->type == VX_TYPE_IMAGE)
         value->valid = random_region(random, value);
 }
 

@@ -25,7 +25,11 @@ void fail_case(const char *format, ...)
         fprintf(stderr, "%s\n", current_replay);
         print_scene(stderr, current_scene);
     }
-    ck_abort_msg("%s%s%s", text, current_scene ? "\n    replay with " : "", current_replay);
+    ck_abort_msg("%s%s%s", text,
+                 current_scene     ? "\n    replay with "
+                 : *current_replay ? "\n    in "
+                                   : "",
+                 current_replay);
     abort();
 }
 

@@ -6,7 +6,8 @@
 
 #include "conformance/harness/scene.h"
 
-/* Check's own assertions would replace this as the place that a crash is blamed on. */
+/* Without a scene, replay is only a name. Check's own assertions would replace it as the place that
+ * a crash is blamed on. */
 void report_case(const char *replay, const struct scene *scene);
 
 /* Prints the case, and ends the test. */

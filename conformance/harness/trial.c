@@ -82,22 +82,37 @@ static vx_uint32 clip(vx_uint32 coordinate, int origin, int size)
     return (vx_uint32)fmin(fmax((double)coordinate - origin, 0), size);
 }
 
-static void inherit_valid_region(struct object *roi)
+/* An ROI that is read has the valid region of the output that it lies in, if there is one. */
+static void inherit_valid_region(const struct scene *scene, struct object *roi)
 {
-    vx_rectangle_t outer = roi->parent->value.valid;
     int width = roi->value.width, height = roi->value.height;
-    roi->value.valid =
-        (vx_rectangle_t){clip(outer.start_x, roi->x, width), clip(outer.start_y, roi->y, height),
-                         clip(outer.end_x, roi->x, width), clip(outer.end_y, roi->y, height)};
+    for (int i = 0; i < scene->object_count; i++) {
+        const struct object *output = &scene->objects[i];
+        int x = roi->x - output->x, y = roi->y - output->y;
+        if (!output->is_written || (output != roi->parent && output->parent != roi->parent) ||
+            x < 0 || y < 0 || x + width > output->value.width || y + height > output->value.height)
+            continue;
+        vx_rectangle_t outer = output->value.valid;
+        roi->value.valid =
+            (vx_rectangle_t){clip(outer.start_x, x, width), clip(outer.start_y, y, height),
+                             clip(outer.end_x, x, width), clip(outer.end_y, y, height)};
+    }
 }
 
 /* Leaves in the scene what every variant must give. */
 static void run_one_by_one(struct scene *scene)
 {
     for (struct node *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
-        for (int i = 0; i < MAX_PARAMS; i++)
-            if (node->objects[i] && node->objects[i]->parent && !node->objects[i]->is_written)
-                inherit_valid_region(node->objects[i]);
+        for (int i = 0; i < MAX_PARAMS; i++) {
+            struct object *roi = node->objects[i];
+            if (!roi || !roi->parent)
+                continue;
+            struct value *parent = &roi->parent->value;
+            if (roi->is_written)
+                parent->valid = (vx_rectangle_t){0, 0, parent->width, parent->height};
+            else
+                inherit_valid_region(scene, roi);
+        }
         run_alone(&node->call);
     }
 }

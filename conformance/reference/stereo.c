@@ -100,6 +100,11 @@ static int reach_of(const struct settings *settings)
     return (int)fmin(settings->ceiling / settings->jump, settings->disparities);
 }
 
+static double lesser(double a, double b)
+{
+    return a < b ? a : b;
+}
+
 static void send(const struct settings *settings, struct level *level, int x, int y, int to)
 {
     int count = settings->disparities;
@@ -107,12 +112,12 @@ static void send(const struct settings *settings, struct level *level, int x, in
     belief(settings, level, x, y, to, h);
     double lowest = INFINITY;
     for (int d = 0; d < count; d++)
-        lowest = fmin(lowest, h[d]);
+        lowest = lesser(lowest, h[d]);
     int reach = reach_of(settings);
     for (int d = 0; d < count; d++) {
         double least = lowest + settings->ceiling;
         for (int e = d > reach ? d - reach : 0; e < count && e <= d + reach; e++)
-            least = fmin(least, h[e] + settings->jump * abs(d - e));
+            least = lesser(least, h[e] + settings->jump * abs(d - e));
         message[d] = least;
         total += least;
     }

@@ -1,0 +1,11 @@
+vxlite_test_on_targets(graph LIBRARIES vxlite_harness
+  SOURCES suite.c fixture.c cases.c entry_points.c planner.c refusals.c verifier.c)
+target_compile_definitions(test_graph PRIVATE VXL_SANITIZE="${VXLITE_SANITIZE}")
+
+# It stands in for malloc, as the sanitizers do.
+if(VXLITE_SANITIZE)
+  message(STATUS "vxlite: the test allocations is left out under sanitizers")
+else()
+  vxlite_test(allocations SOURCES allocations.c fixture.c LIBRARIES vxlite_harness)
+  set_property(TEST allocations APPEND PROPERTY LABELS cpu)
+endif()

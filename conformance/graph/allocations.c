@@ -1,0 +1,105 @@
+/* A steady-state run allocates nothing. This program's malloc and its kin stand in for the C
+ * library's, so they also see what qsort or stdio allocate on the library's behalf. */
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "conformance/graph/graph.h"
+
+#ifdef __GLIBC__
+#define INTERPOSED __attribute__((visibility("default")))
+
+void *__libc_malloc(size_t size);
+void *__libc_calloc(size_t nmemb, size_t size);
+void *__libc_realloc(void *ptr, size_t size);
+void *__libc_memalign(size_t alignment, size_t size);
+
+static atomic_long allocations;
+
+INTERPOSED void *malloc(size_t size)
+{
+    allocations++;
+    return __libc_malloc(size);
+}
+
+INTERPOSED void *calloc(size_t nmemb, size_t size)
+{
+    allocations++;
+    return __libc_calloc(nmemb, size);
+}
+
+INTERPOSED void *realloc(void *ptr, size_t size)
+{
+    allocations++;
+    return __libc_realloc(ptr, size);
+}
+
+INTERPOSED void *aligned_alloc(size_t alignment, size_t size)
+{
+    allocations++;
+    return __libc_memalign(alignment, size);
+}
+
+INTERPOSED int posix_memalign(void **memptr, size_t alignment, size_t size)
+{
+    *memptr = aligned_alloc(alignment, size);
+    return *memptr ? 0 : ENOMEM;
+}
+
+START_TEST(the_librarys_allocations_are_seen)
+{
+    long before = allocations;
+    image_of(8, 8, U8);
+    ck_assert_int_gt(allocations, before);
+}
+END_TEST
+
+static vx_status run_twice(vx_graph tried, const struct call *call, const vx_reference *references)
+{
+    (void)call;
+    (void)references;
+    REQUIRE(vxProcessGraph(tried));
+    long before = allocations;
+    vx_status status = vxProcessGraph(tried);
+    if (allocations != before)
+        fail_case("a second run allocated %ld times", allocations - before);
+    return status;
+}
+
+/* The index past the last op stands for random graphs. */
+START_TEST(a_second_run_allocates_nothing)
+{
+    run_sample(vxlGetOp(_i), (struct variant){{"cpu"}, 4, vx_true_e, .run = run_twice});
+}
+END_TEST
+
+START_TEST(more_corners_than_before_need_no_more_memory)
+{
+    vx_image input = image_of(640, 480, U8);
+    struct value noise = contents_of(noise_of(640, 480, U8, 1));
+    add_harris(graph, input, 2);
+    ASSERT_OK(vxProcessGraph(graph));
+    set_contents(input, &noise);
+    long before = allocations;
+    vx_status status = vxProcessGraph(graph);
+    long made = allocations - before;
+    ASSERT_OK(status);
+    ck_assert_int_eq(made, 0);
+    free_value(&noise);
+}
+END_TEST
+#endif
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("allocations");
+#ifdef __GLIBC__
+    TCase *tests = add_cpu_case(suite, "allocations");
+    tcase_add_test(tests, the_librarys_allocations_are_seen);
+    tcase_add_loop_test(tests, a_second_run_allocates_nothing, 0, count_ops() + 1);
+    tcase_add_test(tests, more_corners_than_before_need_no_more_memory);
+#else
+    puts("Skipped: the count of allocations, which needs the GNU C library");
+#endif
+    return suite;
+}

@@ -1,0 +1,20 @@
+#include "conformance/graph/graph.h"
+
+Suite *test_suite(void)
+{
+    Suite *suite = suite_create("graph");
+    if (is_wanted("cpu")) {
+        add_refusal_tests(add_cpu_case(suite, "refusals"));
+        add_verifier_tests(add_cpu_case(suite, "verifier"));
+        add_planner_tests(add_cpu_case(suite, "planner"));
+        add_entry_point_tests(add_cpu_case(suite, "entry_points"));
+    }
+    for (int i = 0; i < TARGET_COUNT; i++) {
+        if (!is_wanted(TARGETS[i]))
+            continue;
+        TCase *tests = add_case(suite, TARGETS[i]);
+        tcase_add_checked_fixture(tests, NULL, finish);
+        add_case_tests(tests, i);
+    }
+    return suite;
+}
