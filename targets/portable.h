@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
@@ -109,7 +110,7 @@ INLINE int edge_index(int i, int size, int edge)
     if (edge == EDGE_REPLICATE)
         return i < 0 ? 0 : i < size ? i : size - 1;
     int period = size > 1 ? 2 * (size - 1) : 1;
-    i = i < 0 ? -i : i;
+    i = (int)abs(i);
     if (i >= period)
         i %= period;
     return i < size ? i : period - i;
