@@ -17,7 +17,7 @@ static const struct level {
     const char *replay;
     struct effort cpu, gpu;
 } levels[] = {
-    {" VXLITE_TEST_EMULATED=1", {0, 20, 4, 80, 2, 10, 2, LARGE / 2}, {0, 1, 2, 3, 1, 5, 1, 0}},
+    {" VXLITE_TEST_EMULATED=1", {0, 20, 4, 80, 2, 10, 2, LARGE / 2}, {0, 1, 1, 5, 1, 5, 1, 0}},
     {"", {1, 40, 3, 300, 2, 12, 2, LARGE}, {0, 1, 66, 9, 12, 7, 2, LARGE}},
     {" VXLITE_TEST_FULL=1",
      {4, 160, 16, 6000, 3, MAX_NODES, 2, LARGE},
