@@ -19,7 +19,7 @@ INLINE int sample_inside(GLOBAL const uint8_t *origin, uint32_t pitch, struct po
                     mix_samples(lower[0], lower[1], x.fraction), y.fraction);
 }
 
-/* What sample_anywhere gives for a row of a patch. They share one branch, so that their loads are
+/* What sample_anywhere gives for a run of sites. They share one branch, so that their loads are
  * in flight together. */
 INLINE void sample_points(const struct region *region, int bilinear, const struct point *points,
                           int *pixels)

@@ -199,6 +199,19 @@ static void write_columns(FILE *out, const struct vxl_stage *stage)
         fprintf(out, "        p.in[%d] = columns%d;\n", port, port);
 }
 
+static void write_body(FILE *out, const struct vxl_stage *stage, unsigned s)
+{
+    if (stage->access != VXL_ACCESS_RESAMPLE) {
+        fprintf(out, "        APPLY(%s, 0, %d, %d);\n", stage->body->name, stage->radius_x,
+                stage->columns ? 0 : stage->radius_y);
+        return;
+    }
+    fprintf(out, "        APPLY_SPREAD(%s);\n", stage->body->name);
+    for (int port = 0; port < VXL_PORTS; port++)
+        if (stage->out[port])
+            fprintf(out, "        collect_patch(patch%u_%d, tile);\n", s, port);
+}
+
 static void write_stage(FILE *out, const struct vxl_step *step, unsigned s)
 {
     const struct vxl_stage *stage = &step->stages[s];
@@ -221,8 +234,7 @@ static void write_stage(FILE *out, const struct vxl_step *step, unsigned s)
                 "        set_list(&p, out%u_0 + out%u_0_offset, counters%u_0 + counters%u_0_offset"
                 " + %u, width, height);\n",
                 s, s, s, s, 4 * s);
-    fprintf(out, "        APPLY(%s, 0, %d, %d);\n", stage->body->name, stage->radius_x,
-            stage->columns ? 0 : stage->radius_y);
+    write_body(out, stage, s);
     for (int port = 0; port < VXL_PORTS && !reduces; port++)
         if (stage->stored[port])
             fprintf(
@@ -250,8 +262,9 @@ void vxl_compose(FILE *out, const struct vxl_step *step, const struct vxl_tiling
     fputs("KERNEL(THREADS_X, THREADS_Y) fused(", out);
     walk_params(&(struct params){.declare = out}, step, step->count, false);
     fputs(")\n{\n", out);
-    if (tiling->halo_x || tiling->halo_y)
-        fputs("    SHARED int tile[TILE_WORDS];\n", out);
+    /* A compiler drops the tile from a kernel that does not use it. */
+    fputs("    SHARED int4 words[TILE_WORDS / 4 + 1];\n    LOCAL int *tile = (LOCAL int *)words;\n",
+          out);
     for (unsigned s = 0; s < step->count; s++)
         write_stage(out, step, s);
     fputs("}\n", out);

@@ -57,6 +57,16 @@ INLINE void move_site(struct site *p, int i, int wider, int rx, int ry)
     p->out_index = i;
 }
 
+/* The same for a resampling stage, whose sites are SPREAD_X apart within each run of PATCH_X. */
+#define APPLY_SPREAD(body)                                                                         \
+    UNROLL                                                                                         \
+    for (int i = 0; i < WINDOW(0, 0); i++) {                                                       \
+        p.column = spread_column(i) - thread_x() * PATCH_X;                                        \
+        p.row = spread_row(i) - thread_y() * PATCH_Y;                                              \
+        p.out_index = i;                                                                           \
+        body(&p);                                                                                  \
+    }
+
 #define APPLY(body, wider, rx, ry)                                                                 \
     UNROLL                                                                                         \
     for (int i = 0; i < WINDOW(wider, 0); i++) {                                                   \

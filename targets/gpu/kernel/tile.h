@@ -11,6 +11,9 @@
 #include "targets/portable.h"
 
 #define MAX_RADIUS 3
+#ifndef SPREAD_X
+#define SPREAD_X 16
+#endif
 #define TILE_X (THREADS_X * PATCH_X)
 #define TILE_Y (THREADS_Y * PATCH_Y)
 /* Threads at the tile's edge read past it, for results that nothing uses. */
@@ -72,6 +75,14 @@ INLINE int is_aligned(GLOBAL const uint8_t *pixels, int64_t pitch, int type)
     return (((int)(uint64_t)pixels | (int)pitch) & (alignment - 1)) == 0;
 }
 
+INLINE void unpack_four(int *values, int4 words)
+{
+    values[0] = words.x;
+    values[1] = words.y;
+    values[2] = words.z;
+    values[3] = words.w;
+}
+
 INLINE void load_four(int *values, GLOBAL const uint8_t *pixels, int type)
 {
     if (type == PIXEL_U8) {
@@ -93,11 +104,7 @@ INLINE void load_four(int *values, GLOBAL const uint8_t *pixels, int type)
         values[2] = words[1] >> 16 | words[2] << 16;
         values[3] = words[2] >> 8;
     } else {
-        int4 words = *(GLOBAL const int4 *)pixels;
-        values[0] = words.x;
-        values[1] = words.y;
-        values[2] = words.z;
-        values[3] = words.w;
+        unpack_four(values, *(GLOBAL const int4 *)pixels);
     }
 }
 
@@ -191,6 +198,39 @@ INLINE void share_window(int *window, const struct image *image, int rx, int ry,
                                 TILE_Y);
         int outside = image->edge == EDGE_CONSTANT && (column | row) < 0;
         window[i] = outside ? image->fill : tile[tile_index(column, row)];
+    }
+}
+
+/* A resampling stage makes its pixels in another order than the patches': 32 neighbouring threads
+ * take a block SPREAD_X wide, whose sources share a few cache lines at any angle. These two give
+ * the place in the tile of a thread's i-th pixel. */
+#define SPREAD_PITCH (TILE_X + SPREAD_X % THREADS_X)
+
+INLINE int spread_column(int i)
+{
+    return i % (TILE_X / SPREAD_X) * SPREAD_X + thread_x() % SPREAD_X;
+}
+
+INLINE int spread_row(int i)
+{
+    return thread_y() * PATCH_Y + i / (TILE_X / SPREAD_X) * (THREADS_X / SPREAD_X) +
+           thread_x() / SPREAD_X;
+}
+
+/* Trades pixels in that order for the thread's own patch. Every thread of the group must call it.
+ */
+INLINE void collect_patch(int *patch, LOCAL int *tile)
+{
+    sync_threads();
+    UNROLL
+    for (int i = 0; i < PATCH_X * PATCH_Y; i++)
+        tile[spread_row(i) * SPREAD_PITCH + spread_column(i)] = patch[i];
+    sync_threads();
+    UNROLL
+    for (int row = 0; row < PATCH_Y; row++) {
+        int4 words =
+            ((LOCAL const int4 *)(tile + (thread_y() * PATCH_Y + row) * SPREAD_PITCH))[thread_x()];
+        unpack_four(patch + row * PATCH_X, words);
     }
 }
 
