@@ -61,14 +61,13 @@ static void VX_CALLBACK note_device(const vxl_device_info_t *device, void *user)
     }
     if (!device->available)
         return;
-    static const char *const vectors[] = {"avx2", "neon"}, *const gpus[] = {"opencl", "cuda"};
-    for (int i = 0; i < COUNT(vectors); i++)
-        if (strcmp(device->id, vectors[i]) == 0)
-            campaign->vector = vectors[i];
-    for (int i = 0; i < COUNT(gpus); i++)
-        if (strcmp(device->target, gpus[i]) == 0 && strcmp(gpus[i], campaign->target) != 0 &&
-            is_wanted(gpus[i]))
-            campaign->other_gpu = gpus[i];
+    if (strcmp(device->target, "cpu") == 0 && campaign->isa_count < MAX_ISAS)
+        snprintf(campaign->isas[campaign->isa_count++], sizeof(campaign->isas[0]), "%s",
+                 device->id);
+    for (int i = 1; i < TARGET_COUNT; i++)
+        if (strcmp(device->target, TARGETS[i]) == 0 && strcmp(TARGETS[i], campaign->target) != 0 &&
+            is_wanted(TARGETS[i]))
+            campaign->other_gpu = TARGETS[i];
 }
 
 static void read_shard(struct campaign *campaign)
@@ -91,7 +90,6 @@ bool start_campaign(struct campaign *campaign, const char *target)
     *campaign = (struct campaign){
         .context = require_object(vxCreateContext()),
         .target = target,
-        .vector = "generic",
         .seed = strtoull(setting("VXLITE_TEST_SEED", "1"), NULL, 10),
         .only_case = setting("VXLITE_TEST_CASE", NULL),
     };
@@ -123,7 +121,7 @@ struct random random_for(uint64_t seed, const char *name, int number)
 static int list_variants(const struct campaign *campaign, const struct scene *scene, int number,
                          struct random *random, struct variant variants[MAX_VARIANTS])
 {
-    const char *vector = campaign->vector, *gpu = campaign->target;
+    const char *gpu = campaign->target;
     vx_uint32 many = between(random, 2, 9);
     bool is_graph = scene->node_count > 1;
     int count = 0;
@@ -132,18 +130,20 @@ static int list_variants(const struct campaign *campaign, const struct scene *sc
         return count;
     }
     if (is_cpu(campaign)) {
-        variants[count++] = (struct variant){{vector}, 1, vx_true_e, .guarded = true};
-        variants[count++] = (struct variant){{vector}, many, vx_true_e};
-        variants[count++] = (struct variant){{vector}, many, vx_false_e};
-        variants[count++] = (struct variant){{"generic"}, many, vx_true_e};
-        variants[count++] = (struct variant){
-            {"generic", is_graph ? vector : NULL}, 1, is_graph, .guarded = !is_graph};
+        struct variant mixed = {.threads = many, .fusion = vx_true_e};
+        for (int i = 0; i < campaign->isa_count; i++) {
+            const char *isa = mixed.targets[i] = campaign->isas[i];
+            variants[count++] = (struct variant){{isa}, 1, vx_true_e, .guarded = true};
+            variants[count++] = (struct variant){{isa}, many, !one_in(random, 3)};
+        }
+        if (is_graph)
+            variants[count++] = mixed;
         return count;
     }
     /* Each variant of a graph is more kernels to compile, so a graph has only one. */
     if (is_graph && number % 3 == 2)
         variants[count++] =
-            (struct variant){{gpu, vector, gpu, "generic", campaign->other_gpu}, many, vx_true_e};
+            (struct variant){{gpu, "cpu", gpu, "generic", campaign->other_gpu}, many, vx_true_e};
     else
         variants[count++] = (struct variant){{gpu}, many, vx_true_e};
     if (campaign->effort.crosses && (!is_graph || number % 8 == 0))

@@ -16,7 +16,8 @@ struct effort {
 struct campaign {
     vx_context context;
     const char *target;
-    const char *vector; /* the CPU's best instruction set */
+    char isas[MAX_ISAS][16]; /* all that the CPU has, generic included */
+    int isa_count;
     const char *other_gpu;
     uint64_t seed;
     struct effort effort;

@@ -247,7 +247,10 @@ static bool try_node(struct builder *builder)
     const vxl_op_info_t *op = vxlGetOp(below(builder->random, count_ops()));
     bool suits = !builder->fusible || op->access == VXL_ACCESS_WINDOW ||
                  (op->access == VXL_ACCESS_POINT && one_in(builder->random, 2));
-    if (!suits || !add_node(builder, op))
+    /* Each parameter may add an image, an ROI of it, and two sizes. */
+    bool has_room = scene->object_count + 2 * (int)op->param_count <= MAX_OBJECTS &&
+                    scene->size_count + 2 * VXL_MAX_OP_IMAGES <= MAX_SIZES;
+    if (!suits || !has_room || !add_node(builder, op))
         return false;
     const struct object *first = scene->nodes[scene->node_count - 1].objects[0];
     bool carries_on = first->is_written || first->parent || first->roi_count;
@@ -281,7 +284,9 @@ void draw_graph(struct scene *scene, struct random *random, int most_nodes, bool
     struct builder builder = {scene, random, .connects = true, .fusible = fusible};
     struct scene *before = allocate(1, sizeof(*before));
     start_scene(scene);
-    while (scene->node_count < node_count) {
+    /* A costly node can leave no room for another. */
+    for (int attempt = 0; scene->node_count < node_count && attempt < ATTEMPTS * node_count;
+         attempt++) {
         *before = *scene;
         if (!try_node(&builder))
             *scene = *before;

@@ -6,7 +6,8 @@
 #include "conformance/harness/scene.h"
 
 enum {
-    MAX_VARIANTS = 6,
+    MAX_ISAS = 4,
+    MAX_VARIANTS = 2 * MAX_ISAS + 1,
     MAX_MIXED = 6
 };
 
