@@ -15,13 +15,13 @@ struct instance {
     struct held objects[MAX_OBJECTS];
 };
 
-static vx_context context;
+static vx_context current_context;
 
 static void configure(const struct variant *variant)
 {
-    REQUIRE(vxSetContextAttribute(context, VXL_CONTEXT_THREADS, &variant->threads,
+    REQUIRE(vxSetContextAttribute(current_context, VXL_CONTEXT_THREADS, &variant->threads,
                                   sizeof(variant->threads)));
-    REQUIRE(vxSetContextAttribute(context, VXL_CONTEXT_FUSION, &variant->fusion,
+    REQUIRE(vxSetContextAttribute(current_context, VXL_CONTEXT_FUSION, &variant->fusion,
                                   sizeof(variant->fusion)));
 }
 
@@ -38,12 +38,12 @@ static void run_alone(const struct call *call)
     for (vx_uint32 i = 0; i < call->op->param_count; i++) {
         if (!call->args[i])
             continue;
-        objects[i] = hold(context, call->args[i], OWN, NULL);
+        objects[i] = hold(current_context, call->args[i], OWN, NULL);
         references[i] = objects[i].reference;
         if (!is_output(call, i))
             write_held(&objects[i], call->args[i]);
     }
-    vx_graph graph = require_object(vxCreateGraph(context));
+    vx_graph graph = require_object(vxCreateGraph(current_context));
     add_call(graph, call, references, plain.targets[0]);
     configure(&plain);
     REQUIRE(vxProcessGraph(graph));
@@ -147,7 +147,7 @@ static struct held create(const struct instance *instance, const struct scene *s
         return (struct held){
             require_object(create_virtual(instance->graph, scene, object, random))};
     enum memory memory = below(random, object->roi_count ? HANDLE_ROI : MEMORIES);
-    return hold(context, value, instance->variant->guarded ? BEFORE_GUARD : memory, random);
+    return hold(current_context, value, instance->variant->guarded ? BEFORE_GUARD : memory, random);
 }
 
 static void list_references(const struct instance *instance, const struct scene *scene,
@@ -161,7 +161,7 @@ static void list_references(const struct instance *instance, const struct scene 
 
 static void build(struct instance *instance, const struct scene *scene, struct random *random)
 {
-    instance->graph = require_object(vxCreateGraph(context));
+    instance->graph = require_object(vxCreateGraph(current_context));
     for (int i = 0; i < scene->object_count; i++)
         instance->objects[i] = create(instance, scene, &scene->objects[i], random);
     int order[MAX_NODES] = {0}, target_count = 1;
@@ -250,10 +250,10 @@ static void run_and_compare(const struct instance *instance, const struct scene 
     }
 }
 
-uint64_t run_trial(vx_context shared, struct scene *scene, const struct variant *variants,
+uint64_t run_trial(vx_context context, struct scene *scene, const struct variant *variants,
                    int variant_count, int runs, struct random *random)
 {
-    context = shared;
+    current_context = context;
     /* What the variants draw must not change the scene's data, or the checksum with it. */
     struct random theirs = {random_bits(random)};
     struct instance *instances = allocate(variant_count, sizeof(*instances));

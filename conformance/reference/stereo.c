@@ -108,7 +108,8 @@ static double lesser(double a, double b)
 static void send(const struct settings *settings, struct level *level, int x, int y, int to)
 {
     int count = settings->disparities;
-    double h[MAX_DISPARITIES], total = 0, *message = level->sent[to] + cell(settings, level, x, y);
+    double h[MAX_DISPARITIES] = {0}, total = 0,
+           *message = level->sent[to] + cell(settings, level, x, y);
     belief(settings, level, x, y, to, h);
     double lowest = INFINITY;
     for (int d = 0; d < count; d++)

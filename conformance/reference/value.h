@@ -11,7 +11,8 @@
 #define COUNT(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
 struct value {
-    vx_enum type; /* VX_TYPE_IMAGE, _SCALAR, _ARRAY, _MATRIX or _THRESHOLD */
+    vx_enum type;      /* VX_TYPE_IMAGE, _SCALAR, _ARRAY, _MATRIX or _THRESHOLD */
+    vx_enum item_type; /* of a scalar */
 
     /* An image. An ROI shares the pixels of its parent. */
     const vxl_format_info_t *format; /* also of the image that a threshold applies to */
@@ -21,7 +22,6 @@ struct value {
     vx_rectangle_t valid;
 
     /* A scalar. */
-    vx_enum item_type;
     double number;
 
     /* An array. */
@@ -30,8 +30,8 @@ struct value {
 
     /* A matrix, as in mathematics. */
     int rows, columns;
-    bool transposed;
     float entries[3][3];
+    bool transposed;
 
     /* A threshold. A binary one has its value in upper. */
     bool is_range;
