@@ -48,15 +48,17 @@ struct vxl_body {
 
 /* Defines `name` as the descriptor's handle on BODY(name, ...) in a .body.c file. */
 #define VXL_BODY(name, file)                                                                       \
-    vxl_row_f vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_wide;                        \
-    static const struct vxl_body name = {                                                          \
-        #name, file, VXL_PER_ISA(vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_wide)}
+    VXL_WIDE_VARIANTS(vxl_row_f, name);                                                            \
+    static const struct vxl_body name = {#name, file, VXL_WIDE_BY_ISA(name)}
 
 /* VXL_VARIANTS declares a function that a .cpu.c file defines as PER_ISA(name), and VXL_BY_ISA
- * initialises an array of VXL_ISAS pointers to it. Those files use gathers and shuffles, which have
- * no 512-bit form, so AVX-512 runs their AVX2 code. */
+ * initialises an array of VXL_ISAS pointers to it. Gathers have no 512-bit form, so AVX-512 runs
+ * the AVX2 code. The WIDE pair is for the files that CMakeLists.txt also compiles for AVX-512. */
 #define VXL_VARIANTS(type, name) type vxl_##name##_generic, vxl_##name##_vector
 #define VXL_BY_ISA(name) VXL_PER_ISA(vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_vector)
+#define VXL_WIDE_VARIANTS(type, name) VXL_VARIANTS(type, name), vxl_##name##_wide
+#define VXL_WIDE_BY_ISA(name)                                                                      \
+    VXL_PER_ISA(vxl_##name##_generic, vxl_##name##_vector, vxl_##name##_wide)
 
 /* As VXL_BODY, for a row function in a .cpu.c file and a BODY in a .gpu.h file. */
 #define VXL_SPLIT_BODY(name, gpu_file)                                                             \

@@ -67,13 +67,22 @@ static void judge_rig(struct rig *rig, const struct named_problem *named)
     ck_assert_msg(judge(&call, NULL, why), "%s: %s", named->name, why);
 }
 
-/* The instruction set and the thread count each move the seams between strips. */
+static bool has_target(const char *target)
+{
+    vx_context context = vxCreateContext();
+    vx_status status = vxlSetDefaultTarget(context, target);
+    ASSERT_OK(vxReleaseContext(&context));
+    return status == VX_SUCCESS;
+}
+
+/* The instruction set and the thread count each move the seams between strips. "cpu" is the best
+ * set, which need not be AVX2. */
 static void check_problem(const struct named_problem *named)
 {
     static const struct {
         const char *target;
         vx_uint32 threads;
-    } ways[] = {{"generic", 16}, {"cpu", 1}, {"cpu", 2}, {"cpu", 16}};
+    } ways[] = {{"generic", 16}, {"cpu", 1}, {"cpu", 2}, {"cpu", 16}, {"avx2", 1}, {"avx2", 16}};
     int disparities = named->problem.params.disparities;
     struct rig plain = open_rig(&named->problem, "generic", 1);
     draw_patches(&plain, disparities, 1);
@@ -81,6 +90,8 @@ static void check_problem(const struct named_problem *named)
     judge_rig(&plain, named);
 
     for (int i = 0; i < COUNT(ways); i++) {
+        if (!has_target(ways[i].target))
+            continue;
         struct rig rig = open_rig(&named->problem, ways[i].target, ways[i].threads);
         /* Another pair may go first, and must leave no trace. */
         for (int seed = ways[i].threads == 2 ? 0 : 1; seed <= 1; seed++) {

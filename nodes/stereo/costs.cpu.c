@@ -126,7 +126,7 @@ void PER_ISA(stereo_load_costs)(const struct stereo_pipeline *pipeline, int leve
                                 int blocks, uint8_t *const planes[2], unsigned worker)
 {
     int disparities = pipeline->settings.disparities, cell_type = pipeline->cell_type;
-    int block = 2 * PER_ISA(stereo_lanes)(cell_type), width = blocks * block;
+    int block = pipeline->block, width = blocks * block;
     for (int start = 0; start < width; start += SPAN) {
         int count = VXL_MIN(width - start, SPAN);
         const struct stereo_costs span = costs_at(pipeline, level, x + start, y, count, worker);

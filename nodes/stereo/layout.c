@@ -26,9 +26,9 @@ static struct stereo_ring add_ring(struct stereo_pipeline *pipeline, int rows, i
 }
 
 /* Has room for a block past the end. An odd count of cache lines spreads a column over the sets. */
-static size_t line_pitch(int pixels, int type)
+static size_t line_pitch(const struct stereo_pipeline *pipeline, int pixels, int type)
 {
-    return vxl_round_up((size_t)(pixels + WIDEST_BLOCK + 2) * pixel_size(type), CACHE_LINE) |
+    return vxl_round_up((size_t)(pixels + pipeline->block + 2) * pixel_size(type), CACHE_LINE) |
            CACHE_LINE;
 }
 
@@ -59,16 +59,15 @@ static void choose_lags(struct stereo_pipeline *pipeline)
     }
 }
 
-static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *level,
-                       const struct vxl_step *step, int vector_bytes)
+static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *level, int threads)
 {
     const struct vxl_stereo *settings = &pipeline->settings;
     int cell_size = pixel_size(pipeline->cell_type), halos = 2 * pipeline->halo;
-    int block = 2 * vector_bytes / cell_size;
+    int block = pipeline->block, vector_bytes = block / 2 * cell_size;
     /* From the two rows that a front starts back to the oldest edge that it reads. */
     int rows = VXL_MIN(settings->iterations + 4, level->height + 2);
     int cached = STRIP_BYTES / (rows * PLANES / 2 * settings->disparities * cell_size);
-    int inside = VXL_MAX(level->width - halos, 1), threads = (int)step->threads;
+    int inside = VXL_MAX(level->width - halos, 1);
 
     int wanted =
         VXL_MIN(VXL_MAX(cached, HALOS_FOR_CACHE * pipeline->halo),
@@ -90,9 +89,9 @@ static void add_rings(struct stereo_pipeline *pipeline, int l)
     int cost_rows = ((level->lag - level->cost_lag + pipeline->advance) >> l) + 3;
     int sent_rows = (2 * pipeline->advance >> l) + 3;
     level->costs = add_ring(pipeline, VXL_MIN(cost_rows, level->height), disparities,
-                            line_pitch(level->width, level->cost_type));
+                            line_pitch(pipeline, level->width, level->cost_type));
     level->sent = add_ring(pipeline, VXL_MIN(sent_rows, level->height), SIDES * 2 * disparities,
-                           line_pitch(level->width / 2, pipeline->cell_type));
+                           line_pitch(pipeline, level->width / 2, pipeline->cell_type));
 }
 
 void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step *step)
@@ -103,16 +102,16 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
     pipeline->halo = (settings->iterations + 2) & ~1;
     choose_types(pipeline);
     choose_lags(pipeline);
-    static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_BY_ISA(stereo_lanes);
-    int vector_bytes = lanes[step->isa](pipeline->cell_type) * pixel_size(pipeline->cell_type);
+    static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_lanes);
+    pipeline->block = 2 * lanes[step->isa](pipeline->cell_type);
     for (int l = 0; l < settings->levels; l++) {
         struct stereo_level *level = &pipeline->levels[l];
         level->width = vxl_stereo_extent(settings->width, l);
         level->height = vxl_stereo_extent(settings->height, l);
-        cut_strips(pipeline, level, step, vector_bytes);
+        cut_strips(pipeline, level, (int)step->threads);
         if (l > 0)
             add_rings(pipeline, l);
     }
     pipeline->spans = add_ring(pipeline, 2 * (int)step->threads, settings->disparities,
-                               line_pitch(SPAN, pipeline->levels[0].cost_type));
+                               line_pitch(pipeline, SPAN, pipeline->levels[0].cost_type));
 }

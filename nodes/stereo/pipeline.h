@@ -8,9 +8,7 @@
 
 enum {
     /* The most pixels that one call matches. It holds whole blocks of any instruction set. */
-    SPAN = 256,
-    /* A block is twice the lanes: a vector of even pixels and a vector of odd ones. */
-    WIDEST_BLOCK = 64,
+    SPAN = 256
 };
 
 /* A pixel's neighbours. */
@@ -66,6 +64,7 @@ struct stereo_level {
 struct stereo_pipeline {
     struct vxl_stereo settings;
     int cell_type; /* what holds a message: PIXEL_U8, PIXEL_S16 or PIXEL_F32 */
+    int block;     /* the pixels in a vector of even ones and a vector of odd ones */
     int halo;      /* even; the columns at each end of a strip that its iterations spoil */
     int advance;   /* full-size rows in a round */
     struct stereo_level levels[VXL_STEREO_MAX_LEVELS];
@@ -105,11 +104,11 @@ typedef void stereo_strip_f(const struct stereo_pipeline *pipeline, int level, i
 /* How many cells of a type make a vector. */
 typedef int stereo_lanes_f(int type);
 
-VXL_VARIANTS(stereo_lanes_f, stereo_lanes);
-VXL_VARIANTS(stereo_cost_row_f, stereo_cost_row);
-VXL_VARIANTS(stereo_strip_f, stereo_strip_u8);
-VXL_VARIANTS(stereo_strip_f, stereo_strip_s16);
-VXL_VARIANTS(stereo_strip_f, stereo_strip_f32);
+VXL_WIDE_VARIANTS(stereo_lanes_f, stereo_lanes);
+VXL_WIDE_VARIANTS(stereo_cost_row_f, stereo_cost_row);
+VXL_WIDE_VARIANTS(stereo_strip_f, stereo_strip_u8);
+VXL_WIDE_VARIANTS(stereo_strip_f, stereo_strip_s16);
+VXL_WIDE_VARIANTS(stereo_strip_f, stereo_strip_f32);
 
 /* Fills `to` with the matching costs of count pixels from (x, y), up to SPAN, rounded up to whole
  * vectors. Those of the frame, and beyond it, mean nothing. */

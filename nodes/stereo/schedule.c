@@ -56,11 +56,11 @@ size_t vxl_stereo_cpu_scratch(const struct vxl_step *step)
 
 void vxl_stereo_cpu_run(const struct vxl_step *step)
 {
-    static stereo_cost_row_f *const cost_rows[VXL_ISAS] = VXL_BY_ISA(stereo_cost_row);
+    static stereo_cost_row_f *const cost_rows[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_cost_row);
     static stereo_strip_f *const strips[][VXL_ISAS] = {
-        [PIXEL_U8] = VXL_BY_ISA(stereo_strip_u8),
-        [PIXEL_S16] = VXL_BY_ISA(stereo_strip_s16),
-        [PIXEL_F32] = VXL_BY_ISA(stereo_strip_f32),
+        [PIXEL_U8] = VXL_WIDE_BY_ISA(stereo_strip_u8),
+        [PIXEL_S16] = VXL_WIDE_BY_ISA(stereo_strip_s16),
+        [PIXEL_F32] = VXL_WIDE_BY_ISA(stereo_strip_f32),
     };
     struct stereo_pipeline pipeline;
     vxl_stereo_lay_out(&pipeline, step);

@@ -3,7 +3,9 @@
 #ifndef VXL_CPU_SHUFFLES_H
 #define VXL_CPU_SHUFFLES_H
 
-#if defined(VXL_AVX2)
+#if defined(VXL_AVX512)
+#include "targets/x86/shuffles512.h"
+#elif defined(VXL_AVX2)
 #include "targets/x86/shuffles.h"
 #elif defined(VXL_NEON)
 #include "targets/neon/shuffles.h"
