@@ -63,13 +63,13 @@ INLINE void sum_squares(struct stereo_costs top, struct stereo_costs bottom, str
     }
 }
 
-void PER_ISA(stereo_cost_row)(const struct stereo_pipeline *pipeline, int level, int y,
-                              unsigned worker)
+void PER_ISA(stereo_sum_costs)(const struct stereo_pipeline *pipeline, int level, int part,
+                               int first, int end, unsigned worker)
 {
     /* The last column is of the frame, and may have only half a square. */
-    int width = pipeline->levels[level].width - 1, disparities = pipeline->settings.disparities;
-    for (int x = 0; x < width; x += SPAN / 2) {
-        int count = VXL_MIN(width - x, SPAN / 2);
+    int x = part * SPAN / 2, count = VXL_MIN(pipeline->levels[level].width - 1 - x, SPAN / 2);
+    int disparities = pipeline->settings.disparities;
+    for (int y = first; y < end; y++) {
         struct stereo_costs top = costs_at(pipeline, level - 1, 2 * x, 2 * y, 2 * count, worker);
         struct stereo_costs bottom =
             costs_at(pipeline, level - 1, 2 * x, 2 * y + 1, 2 * count, worker);

@@ -88,10 +88,14 @@ static void add_rings(struct stereo_pipeline *pipeline, int l)
     int disparities = pipeline->settings.disparities;
     int cost_rows = ((level->lag - level->cost_lag + pipeline->advance) >> l) + 3;
     int sent_rows = (2 * pipeline->advance >> l) + 3;
+    level->spans = divide_up(level->width - 1, SPAN / 2);
     level->costs = add_ring(pipeline, VXL_MIN(cost_rows, level->height), disparities,
                             line_pitch(pipeline, level->width, level->cost_type));
-    level->sent = add_ring(pipeline, VXL_MIN(sent_rows, level->height), SIDES * 2 * disparities,
-                           line_pitch(pipeline, level->width / 2, pipeline->cell_type));
+    /* Strips share no cache lines, which threads would fight over. Reads may run into one line
+     * more. */
+    level->sent = add_ring(
+        pipeline, VXL_MIN(sent_rows, level->height), level->strips * SIDES * 2 * disparities + 1,
+        (size_t)level->blocks * pipeline->block / 2 * pixel_size(pipeline->cell_type));
 }
 
 void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step *step)
@@ -104,14 +108,17 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
     choose_lags(pipeline);
     static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_lanes);
     pipeline->block = 2 * lanes[step->isa](pipeline->cell_type);
+    int threads = VXL_MIN((int)step->threads, MOST_WORKERS), tasks = 0;
     for (int l = 0; l < settings->levels; l++) {
         struct stereo_level *level = &pipeline->levels[l];
         level->width = vxl_stereo_extent(settings->width, l);
         level->height = vxl_stereo_extent(settings->height, l);
-        cut_strips(pipeline, level, (int)step->threads);
+        cut_strips(pipeline, level, threads);
         if (l > 0)
             add_rings(pipeline, l);
+        tasks += level->strips + level->spans;
     }
-    pipeline->spans = add_ring(pipeline, 2 * (int)step->threads, settings->disparities,
+    pipeline->workers = (unsigned)VXL_MIN(threads, tasks);
+    pipeline->spans = add_ring(pipeline, 2 * (int)pipeline->workers, settings->disparities,
                                line_pitch(pipeline, SPAN, pipeline->levels[0].cost_type));
 }

@@ -8,7 +8,8 @@
 
 enum {
     /* The most pixels that one call matches. It holds whole blocks of any instruction set. */
-    SPAN = 256
+    SPAN = 256,
+    MOST_WORKERS = 64,
 };
 
 /* A pixel's neighbours. */
@@ -55,8 +56,9 @@ struct stereo_level {
     int blocks;         /* in a strip; the last may use fewer */
 
     /* Above level 0 only. */
+    int spans;                /* of the level below, that its costs come from */
     struct stereo_ring costs; /* a line for each disparity */
-    struct stereo_ring sent;  /* final messages: a line for each side, parity of x and disparity */
+    struct stereo_ring sent;  /* final messages: lines by strip, side, parity of x and disparity */
 
     struct stereo_ring planes; /* the first strip's, which the others' follow */
 };
@@ -67,6 +69,7 @@ struct stereo_pipeline {
     int block;     /* the pixels in a vector of even ones and a vector of odd ones */
     int halo;      /* even; the columns at each end of a strip that its iterations spoil */
     int advance;   /* full-size rows in a round */
+    unsigned workers;
     struct stereo_level levels[VXL_STEREO_MAX_LEVELS];
     struct stereo_ring spans; /* two rows of SPAN matching costs for each worker */
     size_t size;
@@ -91,24 +94,22 @@ static inline uint8_t *stereo_row(const struct stereo_pipeline *pipeline,
 
 /* ---- Compiled for each instruction set ---- */
 
-/* Computes row y of a level's costs, from the images for level 1 and otherwise from the level
- * below. */
-typedef void stereo_cost_row_f(const struct stereo_pipeline *pipeline, int level, int y,
-                               unsigned worker);
-
-/* Takes one strip of a level through the fronts from first up to end. Front f starts row f from
- * the level above, and gives row f - 1 - t its iteration t. */
-typedef void stereo_strip_f(const struct stereo_pipeline *pipeline, int level, int strip, int first,
-                            int end, unsigned worker);
+/* A task: one part of a level, for the rows or fronts from first up to end.
+ *
+ * stereo_sum_costs makes the costs of SPAN / 2 columns from those of the level below.
+ * stereo_strip_* advance a strip: front f starts row f from the level above, and gives row
+ * f - 1 - t its iteration t. */
+typedef void stereo_task_f(const struct stereo_pipeline *pipeline, int level, int part, int first,
+                           int end, unsigned worker);
 
 /* How many cells of a type make a vector. */
 typedef int stereo_lanes_f(int type);
 
 VXL_WIDE_VARIANTS(stereo_lanes_f, stereo_lanes);
-VXL_WIDE_VARIANTS(stereo_cost_row_f, stereo_cost_row);
-VXL_WIDE_VARIANTS(stereo_strip_f, stereo_strip_u8);
-VXL_WIDE_VARIANTS(stereo_strip_f, stereo_strip_s16);
-VXL_WIDE_VARIANTS(stereo_strip_f, stereo_strip_f32);
+VXL_WIDE_VARIANTS(stereo_task_f, stereo_sum_costs);
+VXL_WIDE_VARIANTS(stereo_task_f, stereo_strip_u8);
+VXL_WIDE_VARIANTS(stereo_task_f, stereo_strip_s16);
+VXL_WIDE_VARIANTS(stereo_task_f, stereo_strip_f32);
 
 /* Fills `to` with the matching costs of count pixels from (x, y), up to SPAN, rounded up to whole
  * vectors. Those of the frame, and beyond it, mean nothing. */

@@ -1,37 +1,59 @@
 /* Runs the CPU pipeline in rounds. The tasks of a round are independent of each other. */
+#include <stdatomic.h>
+
 #include "nodes/stereo/pipeline.h"
 #include "runtime/pool.h"
 
-/* A level's work in a round: the same fronts of each strip, or some rows of costs. */
+/* A level's work in a round: some fronts, with a task for each strip, or some rows of costs, with
+ * a task for each span. Either way, the tasks go from left to right. */
 struct share {
-    int level;
-    bool is_costs;
-    int first, end;
+    stereo_task_f *run;
+    int level, first, end;
     unsigned tasks;
+};
+
+/* Each worker has a queue with the same columns of every level in every round, so that rows mostly
+ * stay in the cache that they were written to. */
+struct queue {
+    _Alignas(64) atomic_uint taken;
 };
 
 struct round {
     const struct stereo_pipeline *pipeline;
-    stereo_strip_f *run_strip;
-    stereo_cost_row_f *cost_row;
     struct share shares[2 * VXL_STEREO_MAX_LEVELS];
-    unsigned share_count, tasks;
+    unsigned share_count;
+    struct queue *queues;
 };
 
-static void run_task(const void *job, unsigned task, unsigned worker)
+/* False if the queue has no task left. */
+static bool run_next_task(const struct round *round, unsigned queue, unsigned worker)
 {
-    const struct round *round = job;
-    const struct share *share = round->shares;
-    for (; task >= share->tasks; share++)
-        task -= share->tasks;
-    if (share->is_costs)
-        round->cost_row(round->pipeline, share->level, share->first + (int)task, worker);
-    else
-        round->run_strip(round->pipeline, share->level, (int)task, share->first, share->end,
-                         worker);
+    unsigned workers = round->pipeline->workers, place = round->queues[queue].taken++;
+    for (unsigned i = 0; i < round->share_count; i++) {
+        const struct share *share = &round->shares[i];
+        unsigned first = share->tasks * queue / workers;
+        unsigned count = share->tasks * (queue + 1) / workers - first;
+        if (place < count) {
+            share->run(round->pipeline, share->level, (int)(first + place), share->first,
+                       share->end, worker);
+            return true;
+        }
+        place -= count;
+    }
+    return false;
 }
 
-static void add_share(struct round *round, int head, int l, bool is_costs)
+/* Empties the worker's own queue, and then helps with the others. */
+static void work(const void *job, unsigned task, unsigned worker)
+{
+    (void)task;
+    const struct round *round = job;
+    unsigned workers = round->pipeline->workers;
+    for (unsigned i = 0; i < workers;)
+        i += !run_next_task(round, (worker + i) % workers, worker);
+}
+
+static void add_share(struct round *round, int head, int l, bool is_costs, stereo_task_f *run)
 {
     const struct stereo_pipeline *pipeline = round->pipeline;
     const struct stereo_level *level = &pipeline->levels[l];
@@ -42,9 +64,8 @@ static void add_share(struct round *round, int head, int l, bool is_costs)
     int end = VXL_MIN(VXL_MAX(position + pipeline->advance, 0) >> l, last + 1);
     if (first >= end)
         return;
-    unsigned tasks = (unsigned)(is_costs ? end - first : level->strips);
-    round->shares[round->share_count++] = (struct share){l, is_costs, first, end, tasks};
-    round->tasks += tasks;
+    unsigned tasks = (unsigned)(is_costs ? level->spans : level->strips);
+    round->shares[round->share_count++] = (struct share){run, l, first, end, tasks};
 }
 
 size_t vxl_stereo_cpu_scratch(const struct vxl_step *step)
@@ -56,8 +77,8 @@ size_t vxl_stereo_cpu_scratch(const struct vxl_step *step)
 
 void vxl_stereo_cpu_run(const struct vxl_step *step)
 {
-    static stereo_cost_row_f *const cost_rows[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_cost_row);
-    static stereo_strip_f *const strips[][VXL_ISAS] = {
+    static stereo_task_f *const costs[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_sum_costs);
+    static stereo_task_f *const strips[][VXL_ISAS] = {
         [PIXEL_U8] = VXL_WIDE_BY_ISA(stereo_strip_u8),
         [PIXEL_S16] = VXL_WIDE_BY_ISA(stereo_strip_s16),
         [PIXEL_F32] = VXL_WIDE_BY_ISA(stereo_strip_f32),
@@ -71,14 +92,17 @@ void vxl_stereo_cpu_run(const struct vxl_step *step)
 
     const struct vxl_stereo *settings = &pipeline.settings;
     int last = pipeline.levels[0].lag + settings->height + settings->iterations;
+    struct queue queues[MOST_WORKERS];
     for (int head = 0; head <= last; head += pipeline.advance) {
-        struct round round = {&pipeline, strips[pipeline.cell_type][step->isa],
-                              cost_rows[step->isa]};
+        struct round round = {.pipeline = &pipeline, .queues = queues};
+        for (unsigned i = 0; i < pipeline.workers; i++)
+            atomic_init(&queues[i].taken, 0);
         /* The longest tasks go first. */
         for (int l = 0; l < settings->levels; l++)
-            add_share(&round, head, l, false);
+            add_share(&round, head, l, false, strips[pipeline.cell_type][step->isa]);
         for (int l = 1; l < settings->levels; l++)
-            add_share(&round, head, l, true);
-        vxl_pool_run(step->pool, step->threads, round.tasks, run_task, &round);
+            add_share(&round, head, l, true, costs[step->isa]);
+        if (round.share_count > 0)
+            vxl_pool_run(step->pool, pipeline.workers, pipeline.workers, work, &round);
     }
 }

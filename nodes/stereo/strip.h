@@ -8,8 +8,7 @@ struct strip {
     const struct stereo_pipeline *pipeline;
     const struct stereo_level *level;
     struct stereo_ring planes;
-    int x, blocks;
-    int first, end; /* the columns whose results are this strip's to give */
+    int index, x, blocks;
     int disparities;
 };
 
@@ -41,6 +40,17 @@ static struct half_row half_row_at(const struct strip *strip, int y, int parity)
     };
 }
 
+/* 1 in the lanes from first up to end, and 0 in the others. */
+static cells mark_lanes(int first, int end)
+{
+    cell marks[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        marks[lane] = lane >= first && lane < end;
+    cells vector;
+    memcpy(&vector, marks, sizeof(vector));
+    return vector;
+}
+
 /* A block at the strip's end stands in for its own neighbour, which spoils only the halo. */
 INLINE struct block block_at(const struct strip *strip, const struct half_row *row, int parity,
                              int index)
@@ -57,12 +67,8 @@ INLINE struct block block_at(const struct strip *strip, const struct half_row *r
         block.edges[side] = row->edges[side] + offset;
 
     int x = strip->x + 2 * LANES * index + parity, last = strip->level->width - 2;
-    if (x < 1 || x + 2 * (LANES - 1) > last) {
-        cell interior[LANES];
-        for (int lane = 0; lane < LANES; lane++, x += 2)
-            interior[lane] = x >= 1 && x <= last;
-        memcpy(&block.interior, interior, sizeof(interior));
-    }
+    if (x < 1 || x + 2 * (LANES - 1) > last)
+        block.interior = mark_lanes(x < 1, (last - x + 2) / 2);
     return block;
 }
 
@@ -86,102 +92,89 @@ static void send_messages(const struct strip *strip, const struct half_row *row)
     }
 }
 
-/* Where a level keeps the final messages of the pixels x, x + 2, ... to one side, at d = 0. */
-static uint8_t *sent_at(const struct strip *strip, const struct stereo_level *level, int x, int y,
-                        int side)
+/* Where a strip of a level keeps its final messages to one side, at d = 0, for the pixels x, x + 2,
+ * and so on. Those outside its own columns mean nothing. */
+static uint8_t *sent_at(const struct strip *strip, const struct stereo_level *level, int owner,
+                        int x, int y, int side)
 {
-    return stereo_row(strip->pipeline, &level->sent, y) +
-           (2 * side + x % 2) * strip->disparities * level->sent.pitch + x / 2 * sizeof(cell);
-}
-
-/* For an even row and the next, which have the same parents. Consecutive pixels of one colour have
- * consecutive parents. */
-static void inherit_messages(const struct strip *strip, const struct half_row *row)
-{
-    const struct half_row next = half_row_at(strip, row->y + 1, !row->parity);
-    const struct stereo_level *above = strip->level + 1;
-    const ptrdiff_t pitch = above->sent.pitch;
-    const int disparities = strip->disparities, blocks = strip->blocks;
-    for (int side = 0; side < SIDES; side++) {
-        cells *upper = row->edges[side], *lower = next.edges[side];
-        for (int i = 0; i < blocks; i++) {
-            int x = strip->x / 2 + i * LANES;
-            const uint8_t *first = sent_at(strip, above, x, row->y / 2, side);
-            const uint8_t *second = sent_at(strip, above, x + 1, row->y / 2, side);
-            for (int d = 0; d < disparities; d++, first += pitch, second += pitch) {
-                cells messages;
-                copy_zipped(&messages, first, second, sizeof(cell));
-                *upper++ = *lower++ = messages;
-            }
-        }
-    }
-}
-
-/* The lanes of a block that the strip owns; perhaps none. */
-struct lane_range {
-    int x; /* of the first */
-    int first, count;
-};
-
-static struct lane_range owned_lanes(const struct strip *strip, int parity, int index)
-{
-    int x = strip->x + 2 * LANES * index + parity;
-    int first = (VXL_MAX(strip->first - x, 0) + 1) / 2;
-    int end = VXL_MIN((strip->end - x + 1) / 2, LANES);
-    return (struct lane_range){x + 2 * first, first, end - first};
-}
-
-/* Copies some bytes of each vector to its line, as two pieces that may overlap. */
-INLINE void copy_pieces(uint8_t *to, ptrdiff_t pitch, const uint8_t *from, int lines, size_t size,
-                        size_t piece)
-{
-    for (int d = 0; d < lines; d++, to += pitch, from += sizeof(cells)) {
-        memcpy(to, from, piece);
-        if (piece < sizeof(cells))
-            memcpy(to + size - piece, from + size - piece, piece);
-    }
+    ptrdiff_t line = ((ptrdiff_t)(owner * SIDES + side) * 2 + x % 2) * strip->disparities;
+    ptrdiff_t lane = x / 2 - owner * level->stride / 2;
+    return stereo_row(strip->pipeline, &level->sent, y) + line * level->sent.pitch +
+           lane * (ptrdiff_t)sizeof(cell);
 }
 
 static void publish_messages(const struct strip *strip, const struct half_row *row)
 {
-    const ptrdiff_t pitch = strip->level->sent.pitch;
-    const int disparities = strip->disparities;
+    const int disparities = strip->disparities, pitch = strip->level->blocks;
     for (int side = 0; side < SIDES; side++) {
-        for (int i = 0; i < strip->blocks; i++) {
-            const struct lane_range lanes = owned_lanes(strip, row->parity, i);
-            if (lanes.count <= 0)
-                continue;
-            const uint8_t *from = (const uint8_t *)(row->edges[side] + (ptrdiff_t)i * disparities) +
-                                  lanes.first * sizeof(cell);
-            uint8_t *to = sent_at(strip, strip->level, lanes.x, row->y, side);
-            size_t size = lanes.count * sizeof(cell);
-            /* A constant size makes a copy one instruction. */
-            if (size == sizeof(cells))
-                copy_pieces(to, pitch, from, disparities, size, sizeof(cells));
-            else if (2 * size >= sizeof(cells))
-                copy_pieces(to, pitch, from, disparities, size, sizeof(cells) / 2);
-            else if (4 * size >= sizeof(cells))
-                copy_pieces(to, pitch, from, disparities, size, sizeof(cells) / 4);
-            else
-                copy_pieces(to, pitch, from, disparities, size, size);
+        cells *to = (cells *)sent_at(strip, strip->level, strip->index, strip->x + row->parity,
+                                     row->y, side);
+        const cells *from = row->edges[side];
+        for (int i = 0, blocks = strip->blocks; i < blocks; i++)
+            for (int d = 0; d < disparities; d++)
+                to[(ptrdiff_t)d * pitch + i] = *from++;
+    }
+}
+
+/* The strip whose results count at x. */
+static int owner_of(const struct stereo_pipeline *pipeline, const struct stereo_level *level, int x)
+{
+    return VXL_MIN(VXL_MAX(x - pipeline->halo, 0) / level->stride, level->strips - 1);
+}
+
+/* Consecutive pixels of one colour have consecutive parents. If those cross a seam, the owner of
+ * the later ones replaces what the first owner gave. */
+INLINE void inherit_block(const struct strip *strip, const struct half_row rows[2], int index,
+                          int owner, bool replaces)
+{
+    const struct stereo_level *above = strip->level + 1;
+    const ptrdiff_t pitch = above->sent.pitch, disparities = strip->disparities;
+    int x = strip->x / 2 + index * LANES, seam = owner * above->stride + strip->pipeline->halo;
+    const cells zero = splat_cells(0), kept = replaces ? mark_lanes(0, seam - x) : zero;
+    for (int side = 0; side < SIDES; side++) {
+        const uint8_t *first = sent_at(strip, above, owner, x, rows->y / 2, side);
+        const uint8_t *second = sent_at(strip, above, owner, x + 1, rows->y / 2, side);
+        cells *upper = rows[0].edges[side] + index * disparities;
+        cells *lower = rows[1].edges[side] + index * disparities;
+        for (int d = 0; d < disparities; d++) {
+            cells messages;
+            copy_zipped(&messages, first + d * pitch, second + d * pitch, sizeof(cell));
+            upper[d] = lower[d] =
+                replaces ? select_cells(kept != zero, upper[d], messages) : messages;
         }
+    }
+}
+
+/* For an even row and the next, which have the same parents. */
+static void inherit_messages(const struct strip *strip, const struct half_row *row)
+{
+    const struct half_row rows[] = {*row, half_row_at(strip, row->y + 1, !row->parity)};
+    for (int i = 0, x = strip->x / 2; i < strip->blocks; i++, x += LANES) {
+        int owner = owner_of(strip->pipeline, strip->level + 1, x);
+        inherit_block(strip, rows, i, owner, false);
+        while (owner < owner_of(strip->pipeline, strip->level + 1, x + LANES - 1))
+            inherit_block(strip, rows, i, ++owner, true);
     }
 }
 
 static void write_disparities(const struct strip *strip, const struct half_row *row, bool is_frame)
 {
     const struct vxl_stereo *settings = &strip->pipeline->settings;
+    const struct stereo_level *level = strip->level;
     int16_t *output = (int16_t *)vxl_view_row(strip->pipeline->output, row->y);
-    for (int i = 0; i < strip->blocks; i++) {
+    /* The strip's own columns. */
+    int seam = strip->x + strip->pipeline->halo, first = strip->index == 0 ? 0 : seam;
+    int end = strip->index == level->strips - 1 ? level->width : seam + level->stride;
+    for (int i = 0, x = strip->x + row->parity; i < strip->blocks; i++, x += 2 * LANES) {
         int16_t chosen[LANES] = {0};
         const struct block block = block_at(strip, row, row->parity, i);
         if (!is_frame && row->parity == 0)
             choose_disparities(settings, &block, 0, chosen);
         else if (!is_frame)
             choose_disparities(settings, &block, 1, chosen);
-        const struct lane_range lanes = owned_lanes(strip, row->parity, i);
-        for (int lane = 0; lane < lanes.count; lane++)
-            output[lanes.x + 2 * lane] = chosen[lanes.first + lane];
+        int lanes = VXL_MIN((end - x + 1) / 2, LANES);
+        for (int lane = (VXL_MAX(first - x, 0) + 1) / 2; lane < lanes; lane++)
+            output[x + 2 * lane] = chosen[lane];
     }
 }
 
@@ -215,22 +208,21 @@ static void take_step(const struct strip *strip, int y, int t, unsigned worker)
         publish_messages(strip, &row);
 }
 
-void run_strip(const struct stereo_pipeline *pipeline, int level, int strip, int first, int end,
+void run_strip(const struct stereo_pipeline *pipeline, int level, int part, int first, int end,
                unsigned worker)
 {
     const struct stereo_level *own = &pipeline->levels[level];
-    int x = strip * own->stride;
+    int x = part * own->stride;
     struct strip state = {
         .pipeline = pipeline,
         .level = own,
         .planes = own->planes,
+        .index = part,
         .x = x,
         .blocks = VXL_MIN(own->blocks, (own->width - x - 1) / (2 * LANES) + 1),
-        .first = strip == 0 ? 0 : x + pipeline->halo,
-        .end = strip == own->strips - 1 ? own->width : x + own->stride + pipeline->halo,
         .disparities = pipeline->settings.disparities,
     };
-    state.planes.start += own->planes.row_size * own->planes.rows * strip;
+    state.planes.start += own->planes.row_size * own->planes.rows * part;
     for (int front = first; front < end; front++)
         for (int t = -1, y = front; t <= pipeline->settings.iterations && y >= 0; t++, y--)
             if (y < own->height)
