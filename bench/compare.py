@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import ctypes
 import statistics
 import sys
 import time
@@ -84,6 +85,14 @@ def contests(options: argparse.Namespace) -> Iterator[tuple[str, str, str, Conte
             yield name, f"{width}x{height}x{disparities}", "photo", contest
 
 
+def keep_freed_memory() -> None:
+    """OpenCV allocates temporaries in each call, and page faults on those can triple its time."""
+    trim_threshold, mmap_max = -1, -4
+    libc = ctypes.CDLL(None)
+    libc.mallopt(trim_threshold, 2**30)
+    libc.mallopt(mmap_max, 0)
+
+
 def parse_options() -> argparse.Namespace:
     pair = ROOT / "build/motorcycle"
     parser = argparse.ArgumentParser(prog="bench/run", description=__doc__)
@@ -99,6 +108,7 @@ def parse_options() -> argparse.Namespace:
 
 def main() -> int:
     options = parse_options()
+    keep_freed_memory()
     print(f"OpenCV {cv2.__version__}, {cv2.getNumThreads()} threads, IPP {cv2.ipp.getIppVersion()}")
     print(
         f"{'workload':22}{'size':13}{'input':6}{'vxlite ms':>11}{'OpenCV ms':>11}{'ratio':>8} agree"
