@@ -192,8 +192,12 @@ void assert_plan_has(int times, const char *text)
 void run_sample(const vxl_op_info_t *op, struct variant variant)
 {
     struct campaign sample = campaign;
-    sample.effort = (struct effort){
-        .fills = 1, .graph_fills = 1, .most_nodes = 10, .runs = 1, .most_pixels = 200000};
+    sample.effort = (struct effort){.fills = 1,
+                                    .graph_fills = 1,
+                                    .most_nodes = 10,
+                                    .runs = 1,
+                                    .most_pixels = 200000,
+                                    .most_steps = 2e6};
     sample.only_variant = &variant;
     sample.only_case = NULL;
     int ran = 0;

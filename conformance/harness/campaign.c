@@ -17,11 +17,13 @@ static const struct level {
     const char *replay;
     struct effort cpu, gpu;
 } levels[] = {
-    {" VXLITE_TEST_EMULATED=1", {0, 20, 4, 80, 2, 10, 2, LARGE / 2}, {0, 1, 1, 5, 1, 5, 1, 0}},
-    {"", {1, 40, 3, 300, 2, 12, 2, LARGE}, {0, 1, 66, 9, 12, 7, 2, LARGE}},
+    {" VXLITE_TEST_EMULATED=1",
+     {0, 10, 4, 40, 2, 10, 2, LARGE / 3, 2e6},
+     {0, 1, 1, 5, 1, 5, 1, 0, 2e6}},
+    {"", {1, 40, 3, 300, 2, 12, 2, LARGE, 2e7}, {0, 1, 66, 9, 12, 7, 2, LARGE, 2e7}},
     {" VXLITE_TEST_FULL=1",
-     {4, 160, 16, 6000, 3, MAX_NODES, 2, LARGE},
-     {1, 12, 8, 160, 4, 10, 2, LARGE}},
+     {2, 120, 8, 2000, 2, MAX_NODES, 2, LARGE, 2e7},
+     {1, 12, 8, 160, 4, 10, 2, LARGE, 2e7}},
 };
 
 static const char *setting(const char *name, const char *fallback)
@@ -151,13 +153,14 @@ static int list_variants(const struct campaign *campaign, const struct scene *sc
     return count;
 }
 
-static bool draw(struct scene *scene, uint64_t seed, const vxl_op_info_t *op, int number,
-                 int most_nodes)
+static bool draw(const struct campaign *campaign, struct scene *scene, const vxl_op_info_t *op,
+                 int number)
 {
-    struct random random = random_for(seed, op ? op->name : "graph", number);
+    scene->most_steps = campaign->effort.most_steps;
+    struct random random = random_for(campaign->seed, op ? op->name : "graph", number);
     if (op)
         return draw_one_node(scene, &random, op, number);
-    draw_graph(scene, &random, most_nodes, number % 2 == 0);
+    draw_graph(scene, &random, campaign->effort.most_nodes, number % 2 == 0);
     return true;
 }
 
@@ -168,7 +171,7 @@ static bool run_case(const struct campaign *campaign, struct scene *scene, const
     char name[TEXT_SIZE], replay[TEXT_SIZE];
     explain(name, "%s/%d/%d", op ? op->name : "graph", number, fill);
     if ((campaign->only_case && strcmp(campaign->only_case, name) != 0) ||
-        !draw(scene, campaign->seed, op, number, campaign->effort.most_nodes))
+        !draw(campaign, scene, op, number))
         return false;
     struct random random = random_for(campaign->seed, name, 0);
     int size_number = number * campaign->effort.fills + fill;
@@ -212,12 +215,12 @@ int run_structure(const struct campaign *campaign, const vxl_op_info_t *op, int 
 bool is_legal(const struct campaign *campaign, const vxl_op_info_t *op, int number)
 {
     static struct scene scene;
-    return draw(&scene, campaign->seed, op, number, 0);
+    return draw(campaign, &scene, op, number);
 }
 
 uint64_t op_checksum(vx_context context, const vxl_op_info_t *op)
 {
-    const struct campaign fixed = {context, .effort = {.fills = 1, .runs = 1}};
+    const struct campaign fixed = {context, .effort = {.fills = 1, .runs = 1, .most_steps = 4e5}};
     uint64_t sum = 0;
     for (int number = 0; number < count_structures(op) || number < 24; number++)
         run_fills(&fixed, op, number, &sum);

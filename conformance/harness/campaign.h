@@ -11,6 +11,7 @@ struct effort {
     int graphs, graph_fills, most_nodes;
     int runs;        /* of each case of one node; a graph gets one more */
     int most_pixels; /* of the occasional large image; 0 for none */
+    double most_steps;
 };
 
 struct campaign {

@@ -9,9 +9,6 @@ enum {
     SWEPT_WIDTHS = 33
 };
 
-/* Of the reference, or of the slowest target, in one run of a scene. */
-static const double STEP_BUDGET = 2e7;
-
 /* Next to the sizes of vectors, cache lines and GPU tiles. */
 static int awkward_width(struct random *random)
 {
@@ -67,7 +64,7 @@ static bool is_affordable(const struct scene *scene)
                                           node->objects[i]->size->height);
         steps += pixels * call_cost(&node->call);
     }
-    return steps <= STEP_BUDGET;
+    return steps <= scene->most_steps;
 }
 
 static void apply_sizes(struct scene *scene)

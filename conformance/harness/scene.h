@@ -54,6 +54,9 @@ struct scene {
     struct object objects[MAX_OBJECTS];
     struct size sizes[MAX_SIZES];
     int node_count, object_count, size_count;
+    /* Set before it is drawn: how much work one run may be, for the reference or the slowest
+     * target. */
+    double most_steps;
 };
 
 /* ---- structure.c ---- */
