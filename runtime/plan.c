@@ -13,7 +13,8 @@ static vx_border_t effective_border(vx_node node, vxl_access_e access)
 {
     if (node->border.mode != VX_BORDER_UNDEFINED && node->border.mode != VXL_BORDER_AUTO)
         return node->border;
-    return (vx_border_t){access == VXL_ACCESS_RESAMPLE ? VX_BORDER_CONSTANT : VX_BORDER_REPLICATE};
+    return (vx_border_t){access == VXL_ACCESS_RESAMPLE ? VX_BORDER_CONSTANT : VX_BORDER_REPLICATE,
+                         {.reserved = {0}}};
 }
 
 struct vxl_stage *vxl_add_stage(struct vxl_plan *plan, vx_node node, const struct vxl_stage *stage)

@@ -38,7 +38,7 @@ static void add_inner_stage(struct vxl_plan *plan, vx_node node, const char *nam
     stage.name = name;
     struct vxl_stage *added = vxl_add_stage(plan, node, &stage);
     for (int port = 0; port < VXL_PORTS; port++)
-        added->borders[port].constant_value = (vx_pixel_value_t){0};
+        added->borders[port].constant_value = (vx_pixel_value_t){.reserved = {0}};
 }
 
 static void expand(struct vxl_plan *plan, vx_node node)

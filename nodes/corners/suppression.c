@@ -51,7 +51,8 @@ static void expand(struct vxl_plan *plan, vx_node node)
     const struct vxl_stage stage = vxl_suppression_stage(
         node->params[INPUT], vxl_node_image(node, INPUT)->format, node->params[MASK],
         (int)vxl_node_number(node, SIZE), node->params[OUTPUT]);
-    vxl_add_stage(plan, node, &stage)->borders[1].constant_value = (vx_pixel_value_t){0};
+    vxl_add_stage(plan, node, &stage)->borders[1].constant_value =
+        (vx_pixel_value_t){.reserved = {0}};
 }
 
 const struct vxl_op vxl_non_max_suppression_op = {
