@@ -2,6 +2,13 @@
 
 #include "conformance/suite.h"
 
+/* LeakSanitizer can crash on the thread-local storage of a library that was loaded at run time, as
+ * the GPU targets' are. A suite may define its own options. */
+__attribute__((weak, visibility("default"))) const char *__asan_default_options(void)
+{
+    return "intercept_tls_get_addr=0";
+}
+
 int main(void)
 {
     /* Check's timeout is there to end a hang. Emulators and sanitizers need far more than its 4 s.

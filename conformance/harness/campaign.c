@@ -97,6 +97,9 @@ bool start_campaign(struct campaign *campaign, const char *target)
     };
     campaign->effort = is_cpu(campaign) ? chosen_level()->cpu : chosen_level()->gpu;
     read_shard(campaign);
+    /* Listing the devices would load PoCL for nothing. This folder names no driver. */
+    if (!is_wanted("opencl"))
+        setenv("OCL_ICD_VENDORS", VXL_SOURCE_DIR "/conformance/harness", 1);
     struct survey survey = {campaign, .why_not = "it is not built"};
     REQUIRE(vxlListDevices(campaign->context, note_device, &survey));
     if (survey.available)

@@ -141,7 +141,7 @@ static void harris_corners(const struct call *call, run_f *run)
     struct value score = new_image(VXL_DF_IMAGE_F32, input->width, input->height);
     struct value peaks = new_like(&score);
     struct value three = {VX_TYPE_SCALAR, .item_type = VX_TYPE_INT32, .number = 3};
-    const vx_border_t by_zero = {call->border.mode};
+    const vx_border_t by_zero = {call->border.mode, {.reserved = {0}}};
     const struct call chain[] = {
         {find_op("sobel"), call->border, {input, &gx, &gy, gradient_size}},
         {find_op("harris_score"),
