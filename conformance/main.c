@@ -2,11 +2,12 @@
 
 #include "conformance/suite.h"
 
-/* LeakSanitizer can crash on the thread-local storage of a library that was loaded at run time, as
- * the GPU targets' are. A suite may define its own options. */
-__attribute__((weak, visibility("default"))) const char *__asan_default_options(void)
+/* An LLVM-based driver gives a thread that compiles a signal stack of its own, which
+ * AddressSanitizer would take for the one it made and fail to unmap. And LeakSanitizer can crash on
+ * the thread-local storage of a library that was loaded at run time. */
+__attribute__((visibility("default"))) const char *__asan_default_options(void)
 {
-    return "intercept_tls_get_addr=0";
+    return "use_sigaltstack=0:intercept_tls_get_addr=0";
 }
 
 int main(void)

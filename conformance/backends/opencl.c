@@ -4,13 +4,6 @@
 #include "conformance/backends/harness.h"
 #include "targets/opencl/internal.h"
 
-/* An LLVM-based driver gives a thread that compiles a signal stack of its own, which
- * AddressSanitizer would take for the one it made and fail to unmap. */
-__attribute__((visibility("default"))) const char *__asan_default_options(void)
-{
-    return "use_sigaltstack=0";
-}
-
 /* NULL if the device cannot make such a queue. The queue keeps its cl_context alive. */
 static cl_command_queue create_queue(cl_command_queue_properties properties)
 {
