@@ -82,9 +82,9 @@ const struct vxl_op vxl_harris_score_op = {
     .info.kernel_name = "org.vxlite.harris_score",
     .info.kernel = VXL_KERNEL_HARRIS_SCORE,
     .info.summary = "The Harris corner score of each pixel.",
-    .info.details =
-        "det - k · trace² of the block sums of Gx², Gy² and GxGy, with the gradients "
-        "divided by 255 · 4^⌊gradient_size / 2⌋ · block_size. The tolerance is relative to trace².",
+    .info.details = "det - k · trace² of the block sums of Gx², Gy² and GxGy, with the gradients "
+                    "divided by 255 · 4^⌊gradient_size / 2⌋ · block_size. The tolerance is "
+                    "relative to max(1, |k|) · trace².",
     .info.access = VXL_ACCESS_WINDOW,
     .info.uses_border = vx_true_e,
     .info.tolerance = 1e-6,
