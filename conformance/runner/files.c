@@ -80,6 +80,9 @@ static const struct conversion {
 } conversions[] = {
     {BYTES("P2 # note\r\n2 1\n255\n7 200"), 0, VX_DF_IMAGE_U8, {7, 200}},
     {BYTES("P5 2 1 15\n\5\17"), 0, VX_DF_IMAGE_U8, {85, 255}},
+    {BYTES("P5 2 1 15\n\5\17"), VX_DF_IMAGE_S16, VX_DF_IMAGE_S16, {5, 15}},
+    {BYTES("P2 2 1 100 20 100"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {51, 255}, {0, 100}},
+    {BYTES("P2 2 1 100 50 100"), VXL_DF_IMAGE_F32, VXL_DF_IMAGE_F32, {0.5, 1}},
     {BYTES("P5 2 1 1023\n\2\0\3\377"), 0, VX_DF_IMAGE_U16, {512, 1023}},
     {BYTES("P5 2 1 1023\n\2\0\3\377"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 255}},
     {BYTES("P2 2 1 255 1 255"), VX_DF_IMAGE_U16, VX_DF_IMAGE_U16, {257, 65535}},

@@ -1,6 +1,7 @@
 /* Image files as a graph's inputs. */
 #include <errno.h>
 #include <math.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -76,8 +77,8 @@ static bool convert_depth(struct vxy_raster *raster, const struct vxy_type *type
 {
     const double declared[2] = {0, raster->white};
     bool has_white = type->kind == 'f' || (type->kind == 'u' && type->size <= 2);
-    bool is_boolean = raster->white == 1;
-    bool is_rescaled = has_white && raster->white > 0 && (type != raster->type || is_boolean);
+    bool is_under_8_bits = raster->white < UINT8_MAX;
+    bool is_rescaled = has_white && raster->white > 0 && (type != raster->type || is_under_8_bits);
     if (input->has_range)
         return vxy_set_type(raster, type, input->range);
     if (raster->type->kind == 'f' && type->kind != 'f')

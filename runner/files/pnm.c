@@ -49,22 +49,12 @@ static bool read_plain(FILE *file, struct vxy_raster *raster)
     return true;
 }
 
-/* As with PNG, fewer than 8 bits are widened to 8. */
-static bool check_and_widen(struct vxy_raster *raster)
+static bool read_binary(FILE *file, struct vxy_raster *raster)
 {
-    size_t white = (size_t)raster->white;
-    if (raster->white == raster->type->max)
-        return true;
-    for (size_t i = 0; i < vxy_raster_count(raster); i++) {
-        double sample = vxy_load(raster->type, raster->samples, i);
-        if (!check_sample(sample, raster))
-            return false;
-        if (white < UINT8_MAX)
-            ((uint8_t *)raster->samples)[i] = ((size_t)sample * UINT8_MAX + white / 2) / white;
-    }
-    if (white < UINT8_MAX)
-        raster->white = UINT8_MAX;
-    return true;
+    bool ok = vxy_raster_read(raster, file, true);
+    for (size_t i = 0; ok && raster->white < raster->type->max && i < vxy_raster_count(raster); i++)
+        ok = check_sample(vxy_load(raster->type, raster->samples, i), raster);
+    return ok;
 }
 
 bool vxy_read_pnm(FILE *file, struct vxy_raster *raster)
@@ -83,8 +73,7 @@ bool vxy_read_pnm(FILE *file, struct vxy_raster *raster)
     raster->channels = kind == '2' || kind == '5' ? 1 : 3;
     raster->type = vxy_type_of(white > UINT8_MAX ? VX_TYPE_UINT16 : VX_TYPE_UINT8);
     raster->white = (double)white;
-    return (kind <= '3' ? read_plain(file, raster) : vxy_raster_read(raster, file, true)) &&
-           check_and_widen(raster);
+    return kind <= '3' ? read_plain(file, raster) : read_binary(file, raster);
 }
 
 bool vxy_write_pnm(FILE *file, const struct vxy_raster *raster)
