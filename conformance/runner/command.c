@@ -139,6 +139,29 @@ START_TEST(an_output_keeps_its_link_and_its_mode)
     ck_assert_int_eq(VXLITE("run", edges, "image=caf\xC3\xA9 1.pgm", "edges=link.PGM"), 1);
 }
 
+/* "second" is like "first", and "out" is its first pixel. */
+static int run_with_model(const char *formats, const char *first, const char *second)
+{
+    char text[256];
+    snprintf(text, sizeof text,
+             "vxlite: 1\ninputs: {second: {like: first}, first: %s}\noutputs: [out]\n"
+             "data: {out: {from: second, roi: {x: 0, y: 0, width: 1, height: 1}}}",
+             formats);
+    write_text("g.yaml", text);
+    return VXLITE("run", "g.yaml", first, second, "out=out.pnm");
+}
+
+START_TEST(an_input_takes_the_format_of_the_image_that_it_is_like)
+{
+    write_inputs();
+    ck_assert_int_eq(run_with_model("u8", "first=in.pgm", "second=in.ppm"), 0);
+    assert_printed("out.pnm", "P5\n1 1\n255\n\t");
+    ck_assert_int_eq(run_with_model("[u8, rgb]", "first=in.ppm", "second=in.ppm"), 0);
+    assert_printed("out.pnm", "P6\n");
+    ck_assert_int_eq(run_with_model("any", "first=in.pgm", "second=in.ppm"), 1);
+    assert_printed("stderr", "'second': expected u8, given rgb");
+}
+
 START_TEST(the_node_reference_is_up_to_date)
 {
     ASSERT_RUNS("nodes", "--markdown");
@@ -157,6 +180,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_failed_run_leaves_every_file_as_it_was);
     tcase_add_test(tests, a_failed_write_keeps_the_old_file);
     tcase_add_test(tests, an_output_keeps_its_link_and_its_mode);
+    tcase_add_test(tests, an_input_takes_the_format_of_the_image_that_it_is_like);
     tcase_add_test(tests, the_node_reference_is_up_to_date);
     add_example_tests(suite);
     return suite;

@@ -279,6 +279,7 @@ bool vxy_link_declaration(vxl_graph_file file, struct vxy_data *data)
     const struct vxy_value *like = vxy_get(data->declaration, "like");
     const struct vxy_value *from = vxy_get(data->declaration, "from");
     data->like = like ? vxy_resolve(file, like, VX_TYPE_IMAGE) : NULL;
+    data->has_model_format = like && !data->writer && !vxy_get(data->declaration, "format");
     data->from = from ? vxy_resolve(file, from, VX_TYPE_IMAGE) : NULL;
     return (!like || data->like) && (!from || data->from);
 }

@@ -27,6 +27,7 @@ struct vxy_data {
     vx_enum item_type;
     vx_uint32 capacity;
     struct vxy_data *like, *from;
+    bool has_model_format; /* of like, since nothing else gives it one */
     double scale;
     vx_rectangle_t roi;
 

@@ -55,7 +55,7 @@ static bool declared_shape(const struct vxy_use *use, const struct vxy_data *dat
         if (!data->writer)
             shape->format = model.format;
     }
-    if (data->port.format_count)
+    if (data->port.format_count && !data->has_model_format)
         shape->format = data->port.formats[0];
     return true;
 }
@@ -77,14 +77,16 @@ static bool check_bound_image(const struct vxy_use *use, const struct vxy_data *
     const vxl_format_info_t *format = vxlFindFormat(given.format);
     if (!format)
         return VXY_FAIL_AT(data->key, "'%s': expected an image with a format", port->name);
-    for (size_t i = 0; i < port->format_count; i++) {
-        const vxl_format_info_t *allowed = vxlFindFormat(port->formats[i]);
+    const vx_df_image *formats = data->has_model_format ? &declared.format : port->formats;
+    size_t count = data->has_model_format ? 1 : port->format_count;
+    for (size_t i = 0; i < count; i++) {
+        const vxl_format_info_t *allowed = vxlFindFormat(formats[i]);
         if (allowed->sample_type == format->sample_type && allowed->channels == format->channels)
             return true;
         vxy_set_error("%s%s%s", i ? vxy_error_text() : "", i ? " or " : "", allowed->name);
     }
-    return port->format_count == 0 || VXY_FAIL_AT(data->key, "'%s': expected %s, given %s",
-                                                  port->name, vxy_error_text(), format->name);
+    return count == 0 || VXY_FAIL_AT(data->key, "'%s': expected %s, given %s", port->name,
+                                     vxy_error_text(), format->name);
 }
 
 static bool take_bound(const struct vxy_use *use, struct vxy_data *data, vx_reference object)

@@ -1,6 +1,7 @@
 /* Sorts the nodes so that each comes after the writers of the pixels that it reads, and after the
  * nodes that decide the sizes of its images. */
 #include <stdint.h>
+#include <string.h>
 
 #include "runner/yaml/model.h"
 
@@ -33,7 +34,7 @@ static vx_uint32 add_saturated(vx_uint32 a, vx_uint32 b)
     return a > UINT32_MAX - b ? UINT32_MAX : a + b;
 }
 
-/* Follows like and from, and puts each ROI in its root's list. */
+/* Follows like and from, hands formats on, and puts each ROI in its root's list. */
 static bool place(struct vxy_data *data)
 {
     struct vxy_data *model = data->from ? data->from : data->like;
@@ -46,6 +47,10 @@ static bool place(struct vxy_data *data)
     if (!place(model))
         return false;
     data->visit = VXY_DONE;
+    if (data->has_model_format) {
+        memcpy(data->port.formats, model->root->port.formats, sizeof data->port.formats);
+        data->port.format_count = model->root->port.format_count;
+    }
     if (data->from) {
         vx_uint32 x = model->area.start_x;
         vx_uint32 y = model->area.start_y;
