@@ -97,6 +97,7 @@ static const char *const spellings[] = {
     HEAD "params: {m: " SHIFT "}\n" WARP("$m"),
     HEAD "params: {x: 2}\n" WARP("[[1, 0, $x], [0, 1, 1]]"),
     HEAD "data: {m: {type: matrix, value: " SHIFT "}}\n" WARP("m"),
+    HEAD "params: {in: 2, nearest: 1}\n" WARP("[[1, 0, $in], [0, 1, $nearest]]"),
     HEAD WARP("[['1', \"0\", 2.0], [-0, +1, 1e0]]"),
     "\xEF\xBB\xBF---\r\nvxlite: '1'\r\ninputs:\r\n  in: U8\r\nnodes:\r\n- op: Warp_Perspective\r\n"
     "  input: in\r\n  output: out\r\n  interpolation: NEAREST\r\n  target: CPU\r\n  border:\r\n"

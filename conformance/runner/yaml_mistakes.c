@@ -70,6 +70,7 @@ static const struct {
     {NODE(WARP ", matrix: [[1e39, 0, 0], [0, 1, 0]]"), "4:53", "(f32), given 1e+39"},
     {NODE(WARP ", interpolation: bilnear, matrix: [[1, 0, 0], [0, 1, 0]]"), "4:60",
      "did you mean 'bilinear'?"},
+    {NODE(THRESHOLD "level") "params: {level: 3}", "4:54", "'level' is a param; write $level"},
     {NODE(THRESHOLD "300"), "4:54", "from 0 to 255 (u8), given 300"},
     {NODE(THRESHOLD "{lower: 1}"), "4:54", "{lower: N, upper: N}"},
     {NODE(THRESHOLD "{lower: 2, upper: 1}"), "4:54", "at most upper"},

@@ -128,12 +128,26 @@ static bool names_data(vxl_graph_file file, const struct vxy_value *value,
     return false;
 }
 
+/* A param's bare name is a slip, unless the word has another meaning here. */
+static bool check_not_param(vxl_graph_file file, const struct vxy_value *value,
+                            const vxl_param_info_t *param)
+{
+    const char *word = value->text;
+    return !vxy_get(file->params, word) || vxy_data_named(file, word) ||
+           (param->choices && vxy_index_of(word, vxy_choice_names(param->choices)) >= 0) ||
+           VXY_FAIL_AT(value, "'%s' is a param; write $%s", word, word);
+}
+
 bool vxy_link_node(vxl_graph_file file, struct vxy_node *node)
 {
     for (vx_uint32 i = 0; i < node->op->param_count; i++) {
         const vxl_param_info_t *param = vxlGetOpParam(node->op, i);
         struct vxy_argument *argument = &node->arguments[i];
-        if (!argument->key || argument->data || !names_data(file, argument->value, param))
+        if (!argument->key || argument->data)
+            continue;
+        if (!check_not_param(file, argument->value, param))
+            return false;
+        if (!names_data(file, argument->value, param))
             continue;
         argument->data = vxy_resolve(file, argument->value, param->type);
         if (!argument->data)
