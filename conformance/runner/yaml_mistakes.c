@@ -28,6 +28,8 @@ static const struct {
     {HEAD "node: []", "3:1", "unknown key 'node'; did you mean 'nodes'?"},
     {HEAD "inputs: {}", "3:1", "repeated key 'inputs' (the first is on line 2)"},
     {HEAD "nodes:\n\t- op: gray", "4:1", "found a tab"},
+    {HEAD "nodes:\n- op: gray\n    input: in", "5:10", "check the indentation"},
+    {HEAD "nodes:\n- op: gray\n input: in", "5:2", "check the indentation"},
     {HEAD "outputs: [a\nnodes: 1", "4:6", "expected ',' or ']'"},
     {HEAD "# caf\xE9 au lait\n", "3:7", "UTF-8"},
     {"vxlite:\xC2\xA0"

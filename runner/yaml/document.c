@@ -139,6 +139,10 @@ static bool next_event(struct reader *reader)
     if (parser->context && reader->file)
         vxy_set_error("%s %s that starts on line %zu", vxy_error_text(), parser->context,
                       parser->context_mark.line + 1);
+    /* A line that is too deep gives the first of these, and one that is too shallow the second. */
+    if (reader->file && (strstr(vxy_error_text(), "mapping values are not allowed") ||
+                         strstr(vxy_error_text(), "while parsing a block")))
+        vxy_set_error("%s; check the indentation", vxy_error_text());
     int next = parser->error == YAML_SCANNER_ERROR ? *parser->buffer.pointer : 0;
     if (next == '\t')
         vxy_set_error("found a tab; YAML is indented with spaces");
