@@ -58,6 +58,7 @@ static const struct {
     {{"run", edges, "--threads"}, 2, "--threads needs a value"},
     {{"run", edges, "--json"}, 2, "run does not take --json"},
     {{"run", edges, "--target", "cdua"}, 2, "did you mean 'cuda'?"},
+    {{"run", edges, "--target", "gpu"}, 2, "the choices are cpu, opencl, cuda"},
     {{"plan", edges, "image=in.pgm", "--target=cpu", "--device=0"}, 2, "--device needs"},
     {{"run", edges, "--set", "threshold"}, 2, "KEY=VALUE"},
     {{"run", edges, "--set", "treshold=1"}, 2, "did you mean 'threshold'?"},

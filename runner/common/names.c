@@ -117,7 +117,10 @@ void vxy_suggest(const char *name, struct vxy_names names)
     for (const char *other; (other = names.at(names.list, count)); count++) {
         size_t distance = edit_distance(name, other);
         bool is_near = distance <= (length + 2) / 3 || (length >= 3 && strcasestr(other, name));
-        if (is_near && distance < least) {
+        /* A short word with another first letter is another word: gpu is no slip for cpu. */
+        bool is_other_word = length > 1 && length <= 3 && distance == 1 && *other &&
+                             strcasecmp(name + 1, other + 1) == 0;
+        if (is_near && !is_other_word && distance < least) {
             least = distance;
             nearest = other;
         }
