@@ -52,6 +52,7 @@ static const struct {
     {{NULL}, 2, "Usage: vxlite run"},
     {{"rnu"}, 2, "did you mean 'run'?"},
     {{"run"}, 2, "expected a graph file"},
+    {{"run", "image=in.pgm", "edges=out.png"}, 2, "a graph file first, given 'image=in.pgm'"},
     {{"nodes", "sobl"}, 2, "did you mean 'sobel'?"},
     {{"run", edges, "--thraeds", "2"}, 2, "did you mean 'threads'?"},
     {{"run", edges, "--threads", "0"}, 2, "from 1 to 256"},

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "runner/command/command.h"
 
@@ -222,6 +223,10 @@ enum status open_job(struct job *job, const struct options *options, bool will_s
     *job = (struct job){0};
     if (options->word_count == 0) {
         vxy_set_error("expected a graph file");
+        return STATUS_USAGE;
+    }
+    if (strchr(options->words[0], '=') && access(options->words[0], F_OK) != 0) {
+        vxy_set_error("expected a graph file first, given '%s'", options->words[0]);
         return STATUS_USAGE;
     }
     vx_status opened = vxlOpenGraphFile(options->words[0], options->settings, &job->file);
