@@ -144,9 +144,6 @@ static vx_status refresh(struct vxl_buffer *buffer, enum vxl_place place,
 vx_status vxl_buffer_acquire(struct vxl_buffer *buffer, enum vxl_place place,
                              enum vxl_intent intent, struct vxl_queue *const queues[VXL_PLACES])
 {
-    if (buffer->imported && !buffer->at[buffer->home].memory)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY,
-                        "the image has no memory: its handle was swapped for NULL");
     pthread_mutex_lock(&buffer->lock);
     vx_status status = vxl_buffer_allocate(buffer, place);
     if (status == VX_SUCCESS && !vxl_buffer_writes_through(buffer)) {

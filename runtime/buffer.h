@@ -57,7 +57,7 @@ void vxl_buffer_import(struct vxl_buffer *buffer, enum vxl_place home, void *mem
                        ptrdiff_t pitch);
 
 /* Makes the copy in that place usable, and for a writer the only current one. queues has one for
- * each device place; NULL entries mean the device's own. */
+ * each device place; NULL entries mean the device's own. A handle must not be swapped out. */
 vx_status vxl_buffer_acquire(struct vxl_buffer *buffer, enum vxl_place place,
                              enum vxl_intent intent, struct vxl_queue *const queues[VXL_PLACES]);
 

@@ -7,7 +7,7 @@
 
 static vx_status check_has_memory(const char *function, vx_image image)
 {
-    if (image->root->handle.type == VX_MEMORY_TYPE_NONE || image->root->handle.memory)
+    if (!vxl_is_swapped_out(image))
         return VX_SUCCESS;
     return vxl_fail(image, VX_ERROR_NO_MEMORY,
                     "%s: expected an image with memory, given one whose handle was swapped out",

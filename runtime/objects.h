@@ -44,6 +44,12 @@ vx_image vxl_image_create(const char *function, vx_context context, uint64_t sco
 /* Refuses a rectangle that is NULL, empty or not inside the image. */
 vx_status vxl_check_rectangle(const char *function, vx_image image, const vx_rectangle_t *rect);
 
+/* Whether the image is over a handle that was swapped for NULL. */
+static inline bool vxl_is_swapped_out(vx_image image)
+{
+    return image->root->handle.type != VX_MEMORY_TYPE_NONE && !image->root->handle.memory;
+}
+
 /* Where the image's first pixel is in that place, which must have been acquired. */
 static inline struct vxl_view vxl_image_view(vx_image image, enum vxl_place place)
 {

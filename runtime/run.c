@@ -28,14 +28,23 @@ static bool is_input_scalar(vx_node node, unsigned index)
     return node->params[index] && param->type == VX_TYPE_SCALAR && param->direction == VX_INPUT;
 }
 
+/* Comes before any transfer, since acquiring an output gives up its contents. */
+static vx_status check_again(vx_node node, unsigned index)
+{
+    vx_reference object = node->params[index];
+    if (object && object->type == VX_TYPE_IMAGE && vxl_is_swapped_out((vx_image)object))
+        return vxl_refuse(node, index, VX_ERROR_NO_MEMORY,
+                          "expected an image with memory, given one whose handle was swapped out");
+    return is_input_scalar(node, index) && !node->op->params[index].shapes_plan
+               ? vxl_check_scalar(node, index)
+               : VX_SUCCESS;
+}
+
 /* Reads what may have changed since verification. */
 static vx_status load_stage(const struct vxl_plan *plan, struct vxl_stage *stage)
 {
     for (unsigned i = 0; i < stage->node->op->info.param_count; i++) {
-        vx_status status =
-            is_input_scalar(stage->node, i) && !stage->node->op->params[i].shapes_plan
-                ? vxl_check_scalar(stage->node, i)
-                : VX_SUCCESS;
+        vx_status status = check_again(stage->node, i);
         if (status != VX_SUCCESS)
             return status;
     }

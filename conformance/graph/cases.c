@@ -219,6 +219,27 @@ static void stale_device_data(void)
     }
 }
 
+static void swapped_out_handle(void)
+{
+    static uint8_t pixels[8][8];
+    vx_image handle =
+        vxCreateImageFromHandle(context, U8, &(vx_imagepatch_addressing_t){8, 8, 1, 8},
+                                (void *[]){pixels}, VX_MEMORY_TYPE_HOST);
+    vx_image output = image_of(8, 8, U8);
+    require_object(vxlGrayNode(graph, image_of(8, 8, U8), output));
+    require_object(vxlGrayNode(graph, handle, image_of(8, 8, U8)));
+    fill_image(output, 9);
+    ASSERT_OK(vxSwapImageHandle(handle, NULL, NULL, 1));
+    ck_assert_int_eq(vxProcessGraph(graph), VX_ERROR_NO_MEMORY);
+    ck_assert_str_eq(vxlGetLastError(),
+                     "node 2 (gray), parameter \"input\": expected an image with "
+                     "memory, given one whose handle was swapped out");
+    assert_filled(output, 9);
+    ASSERT_OK(vxSwapImageHandle(handle, (void *[]){pixels}, NULL, 1));
+    ASSERT_OK(vxProcessGraph(graph));
+    assert_filled(output, 0);
+}
+
 static void cycle_graphs(int count)
 {
     for (int i = 0; i < count; i++) {
@@ -315,6 +336,7 @@ static const struct {
     {"magnitude sweep", magnitude_sweep},
     {"ties", ties},
     {"stale device data", stale_device_data},
+    {"swapped-out handle", swapped_out_handle},
     {"leaks", leaks},
     {"two threads share a context", two_threads_share_a_context},
 };
