@@ -55,7 +55,15 @@ static bool add_double(struct rehearsal *rehearsal, vx_reference object)
     return copy != NULL;
 }
 
-/* Doubles the root of each of the application's outputs, then each ROI of those roots. */
+/* An input may get its memory only after verification. */
+static bool needs_double(vx_node node, unsigned index)
+{
+    const vxl_param_info_t *param = &node->op->params[index];
+    return param->direction == VX_OUTPUT ||
+           (param->type == VX_TYPE_IMAGE && vxl_is_swapped_out(vxl_node_image(node, index)));
+}
+
+/* Doubles the roots that the trial runs may not use, then each ROI of those roots. */
 static bool make_doubles(struct rehearsal *rehearsal)
 {
     for (int regions = 0; regions <= 1; regions++) {
@@ -66,7 +74,7 @@ static bool make_doubles(struct rehearsal *rehearsal)
                 if (!object || object->scope)
                     continue;
                 bool due = regions ? find_double(rehearsal, vxl_root(object)) != NULL
-                                   : node->op->params[i].direction == VX_OUTPUT;
+                                   : needs_double(node, i);
                 if (due && !add_double(rehearsal, regions ? object : vxl_root(object)))
                     return false;
             }

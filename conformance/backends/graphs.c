@@ -246,6 +246,28 @@ START_TEST(auto_touches_no_output_at_verification)
 }
 END_TEST
 
+START_TEST(auto_times_a_graph_whose_input_is_swapped_out)
+{
+    vx_context context = vxCreateContext();
+    void *pixels = noise(AREA, 1);
+    const vx_imagepatch_addressing_t layout = {WIDTH, HEIGHT, 1, WIDTH};
+    vx_image input =
+        vxCreateImageFromHandle(context, VX_DF_IMAGE_U8, &layout, &pixels, VX_MEMORY_TYPE_HOST);
+    vx_image output = noise_image(context, WIDTH, HEIGHT, 2);
+    vx_graph graph = blur_graph("auto", input, output);
+    ASSERT_OK(vxSwapImageHandle(input, NULL, NULL, 1));
+    ASSERT_OK(vxVerifyGraph(graph));
+    const char *plan;
+    ASSERT_OK(vxQueryGraph(graph, VXL_GRAPH_PLAN, &plan, sizeof plan));
+    ck_assert_msg(strstr(plan, target->name), "%s was not timed:\n%s", target->name, plan);
+    ASSERT_OK(vxSwapImageHandle(input, &pixels, NULL, 1));
+    ASSERT_OK(vxProcessGraph(graph));
+    assert_image(output, 1, 1);
+    ASSERT_OK(vxReleaseContext(&context));
+    free(pixels);
+}
+END_TEST
+
 START_TEST(the_context_outlives_each_error)
 {
     vx_context context = vxCreateContext();
@@ -282,5 +304,6 @@ void add_graph_tests(TCase *tests)
     tcase_add_test(tests, a_thousand_graphs_leave_memory_flat);
     tcase_add_test(tests, graphs_in_two_threads_do_not_meet);
     tcase_add_test(tests, auto_touches_no_output_at_verification);
+    tcase_add_test(tests, auto_times_a_graph_whose_input_is_swapped_out);
     tcase_add_test(tests, the_context_outlives_each_error);
 }
