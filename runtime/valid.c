@@ -46,20 +46,24 @@ static bool contains(vx_image outer, vx_image inner)
            inner->y + inner->height <= outer->y + outer->height;
 }
 
-/* An ROI of an image that the graph writes takes its region from the output that it lies in. */
+/* An ROI takes its region from the output that it lies in, is all valid if it only overlaps one,
+ * and otherwise keeps its own. Outputs are disjoint, so any that overlaps it decides. */
 static void inherit(const struct vxl_plan *plan, const struct vxl_stage *reader, vx_image roi)
 {
-    for (const struct vxl_stage *stage = plan->stages; stage < reader; stage++) {
+    /* Backwards, because a writer is usually just before its reader. */
+    for (ptrdiff_t s = reader - plan->stages; s-- > 0;) {
         for (int port = 0; port < VXL_PORTS; port++) {
-            vx_image output = vxl_output(stage, port);
-            if (output && output->base.type == VX_TYPE_IMAGE && contains(output, roi)) {
+            vx_image output = vxl_output(&plan->stages[s], port);
+            if (!output || !vxl_overlap(&output->base, &roi->base))
+                continue;
+            if (contains(output, roi))
                 set_valid(roi, columns_of(output, roi->x - output->x),
                           rows_of(output, roi->y - output->y));
-                return;
-            }
+            else
+                set_valid(roi, EVERYTHING, EVERYTHING);
+            return;
         }
     }
-    set_valid(roi, EVERYTHING, EVERYTHING);
 }
 
 /* The standard resets a parent's region when a node writes to an ROI that is only part of it. */

@@ -185,6 +185,19 @@ START_TEST(an_roi_of_a_written_roi_has_its_valid_region)
 }
 END_TEST
 
+START_TEST(an_roi_that_is_not_written_keeps_its_valid_region)
+{
+    vx_image parent = image_of(40, 8, U8);
+    vx_image left = roi_of(parent, 0, 0, 20, 8), right = roi_of(parent, 20, 0, 20, 8);
+    const vx_rectangle_t valid = {2, 2, 10, 6};
+    ASSERT_OK(vxSetImageValidRectangle(left, &valid));
+    require_object(vxlGrayNode(graph, left, right));
+    ASSERT_OK(vxProcessGraph(graph));
+    assert_valid(left, valid);
+    assert_valid(right, valid);
+}
+END_TEST
+
 void add_verifier_tests(TCase *tests)
 {
     tcase_add_test(tests, a_long_chain_may_be_added_backwards);
@@ -197,4 +210,5 @@ void add_verifier_tests(TCase *tests)
     tcase_add_test(tests, a_new_window_size_plans_the_graph_again);
     tcase_add_test(tests, writing_an_roi_resets_its_parents_valid_region);
     tcase_add_test(tests, an_roi_of_a_written_roi_has_its_valid_region);
+    tcase_add_test(tests, an_roi_that_is_not_written_keeps_its_valid_region);
 }
