@@ -13,6 +13,7 @@
 
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL
+#define ROLLED
 #ifdef __clang__
 #define UNROLL _Pragma("unroll 8")
 #else

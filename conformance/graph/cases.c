@@ -142,6 +142,23 @@ static void magnitude_sweep(void)
     free_value(&lengths);
 }
 
+/* The upper half is masked, and the lower has two peaks, far apart. */
+static void widest_suppression(void)
+{
+    vx_image input = image_of(96, 96, U8), mask = image_of(96, 96, U8);
+    vx_image output = image_of(96, 96, U8);
+    fill_image(input, 5);
+    fill_image(roi_of(input, 0, 0, 96, 48), 200);
+    fill_image(roi_of(input, 0, 48, 1, 1), 6);
+    fill_image(roi_of(input, 94, 94, 1, 1), 7);
+    fill_image(roi_of(mask, 0, 0, 96, 48), 1);
+    with_border(vxNonMaxSuppressionNode(graph, input, mask, 2047, output), VX_BORDER_CONSTANT);
+    ASSERT_OK(vxProcessGraph(graph));
+    assert_filled(roi_of(output, 0, 0, 96, 48), 200);
+    assert_filled(roi_of(output, 0, 48, 96, 46), 0);
+    assert_filled(roi_of(output, 94, 94, 1, 1), 7);
+}
+
 static struct value corners_of(vx_array array)
 {
     struct value corners = {VX_TYPE_ARRAY};
@@ -334,6 +351,7 @@ static const struct {
     {"ROI borders", roi_borders},
     {"narrow accumulators", narrow_accumulators},
     {"magnitude sweep", magnitude_sweep},
+    {"widest suppression", widest_suppression},
     {"ties", ties},
     {"stale device data", stale_device_data},
     {"swapped-out handle", swapped_out_handle},

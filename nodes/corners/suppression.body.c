@@ -1,22 +1,35 @@
 #include "targets/body.h"
 
 /* Defines suppress_<lane>, once for 16-bit lanes and once for floats. Port 1 is the mask. A wide
- * window is walked outward from the centre row, and left once every lane has lost. */
+ * window is walked outward from the centre row, and left once every lane has lost or is masked. Its
+ * rows are not unrolled, which would stall a GPU's compiler. */
 #define DEFINE_SUPPRESS(lane, bits)                                                                \
+    INLINE vi##bits beats_##lane(const struct site *p, int type, int masked, int dx, int dy)       \
+    {                                                                                              \
+        v##lane centre = in_##lane(p, 0, type, 0, 0), other = in_##lane(p, 0, type, dx, dy);       \
+        vi##bits wins = dy < 0 || (dy == 0 && dx < 0) ? centre >= other : centre > other;          \
+        if (masked)                                                                                \
+            wins |= in_i##bits(p, 1, PIXEL_U8, dx, dy) != 0;                                       \
+        return wins;                                                                               \
+    }                                                                                              \
+                                                                                                   \
     INLINE vi##bits beats_row_##lane(const struct site *p, int type, int radius, int masked,       \
                                      int dy)                                                       \
     {                                                                                              \
-        v##lane centre = in_##lane(p, 0, type, 0, 0);                                              \
         vi##bits beats = splat_i##bits(0) == 0;                                                    \
-        UNROLL                                                                                     \
-        for (int dx = -radius; dx <= radius; dx++) {                                               \
-            v##lane other = in_##lane(p, 0, type, dx, dy);                                         \
-            vi##bits wins = dy < 0 || (dy == 0 && dx < 0) ? centre >= other : centre > other;      \
-            if (masked)                                                                            \
-                wins |= in_i##bits(p, 1, PIXEL_U8, dx, dy) != 0;                                   \
-            if (dx != 0 || dy != 0)                                                                \
-                beats &= wins;                                                                     \
+        if (dy != 0)                                                                               \
+            beats = beats_##lane(p, type, masked, 0, dy);                                          \
+        if (radius <= 3) {                                                                         \
+            UNROLL                                                                                 \
+            for (int dx = 1; dx <= radius; dx++) {                                                 \
+                beats &= beats_##lane(p, type, masked, -dx, dy) &                                  \
+                         beats_##lane(p, type, masked, dx, dy);                                    \
+            }                                                                                      \
         }                                                                                          \
+        ROLLED                                                                                     \
+        for (int dx = 1; radius > 3 && dx <= radius; dx++)                                         \
+            beats &=                                                                               \
+                beats_##lane(p, type, masked, -dx, dy) & beats_##lane(p, type, masked, dx, dy);    \
         return beats;                                                                              \
     }                                                                                              \
                                                                                                    \
@@ -31,6 +44,9 @@
                         beats_row_##lane(p, type, radius, masked, dy);                             \
             }                                                                                      \
         }                                                                                          \
+        if (masked && radius > 3)                                                                  \
+            keep &= in_i##bits(p, 1, PIXEL_U8, 0, 0) == 0;                                         \
+        ROLLED                                                                                     \
         for (int dy = 1; radius > 3 && dy <= radius && any_i##bits(keep); dy++)                    \
             keep &= beats_row_##lane(p, type, radius, masked, -dy) &                               \
                     beats_row_##lane(p, type, radius, masked, dy);                                 \
