@@ -10,6 +10,12 @@ __attribute__((visibility("default"))) const char *__asan_default_options(void)
     return "use_sigaltstack=0:intercept_tls_get_addr=0";
 }
 
+/* PoCL's compiler never frees its passes. vxlite and the OpenCL objects that it makes are C. */
+__attribute__((visibility("default"))) const char *__lsan_default_suppressions(void)
+{
+    return "leak:libstdc++\nleak:libLLVM";
+}
+
 int main(void)
 {
     /* Check's timeout is there to end a hang. Emulators and sanitizers need far more than its 4 s.

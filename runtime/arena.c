@@ -58,7 +58,7 @@ static size_t list_blocks(const struct vxl_plan *plan, enum vxl_place place, str
     size_t count = 0;
     for (const struct vxl_value *value = plan->values; value < plan->values + plan->value_count;
          value++) {
-        size_t pitch = vxl_buffer_pitch(value->buffer, place);
+        size_t pitch = vxl_buffer_pitch(value->buffer);
         if (in_arena(value) && value->places & 1u << place)
             blocks[count++] = (struct block){
                 .view = &value->buffer->at[place],
@@ -125,8 +125,9 @@ static vx_status provide(struct vxl_plan *plan, const struct vxl_value *value)
         if (!(places & 1u << place))
             continue;
         status = vxl_buffer_allocate(buffer, place);
+        vxl_buffer_pin(buffer, place);
         if (value->root->scope)
-            plan->private_bytes[place] += vxl_buffer_pitch(buffer, place) * buffer->rows;
+            plan->private_bytes[place] += vxl_buffer_pitch(buffer) * buffer->rows;
     }
     pthread_mutex_unlock(&buffer->lock);
     return status == VX_SUCCESS ? status : vxl_step_failed(&plan->steps[value->first_step], status);

@@ -2,13 +2,15 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "runtime/context.h"
 
 enum {
     HOST_ALIGNMENT = 256,
-    HOST_PITCH = 64,
-    DEVICE_PITCH = 128
+    PITCH_ALIGNMENT = 128,
+    /* A smaller image goes through the staging memory about as fast. */
+    MIN_PINNED_BYTES = 128 * 1024,
 };
 
 void vxl_buffer_init(struct vxl_buffer *buffer, vx_context context)
@@ -25,41 +27,56 @@ void vxl_buffer_destroy(struct vxl_buffer *buffer)
 
 void vxl_buffer_reshape(struct vxl_buffer *buffer, size_t row_bytes, size_t rows)
 {
-    for (enum vxl_place place = 0; place < VXL_PLACES; place++) {
+    for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++) {
         struct vxl_device *device = NULL;
-        if (!(buffer->owned & 1u << place))
+        if (!(buffer->owned & 1u << place) ||
+            vxl_open_device(buffer->context, place, &device) != VX_SUCCESS)
             continue;
-        if (place == VXL_HOST)
-            free(buffer->at[place].memory);
-        else if (vxl_open_device(buffer->context, place, &device) == VX_SUCCESS)
-            device->backend->release(device, buffer->at[place].memory);
+        device->backend->release(device, buffer->at[place].memory);
+        if (buffer->pinned & 1u << place)
+            device->backend->unpin(device, vxl_view_row(buffer->at[VXL_HOST], 0));
     }
+    if (buffer->owned & 1u << VXL_HOST)
+        free(buffer->at[VXL_HOST].memory);
     memset(buffer->at, 0, sizeof(buffer->at));
-    buffer->owned = buffer->current = 0;
+    buffer->owned = buffer->current = buffer->pinned = 0;
     buffer->row_bytes = buffer->used_bytes = row_bytes;
     buffer->rows = rows;
 }
 
-size_t vxl_buffer_pitch(const struct vxl_buffer *buffer, enum vxl_place place)
+size_t vxl_buffer_pitch(const struct vxl_buffer *buffer)
 {
-    return vxl_round_up(buffer->row_bytes, place == VXL_HOST ? HOST_PITCH : DEVICE_PITCH);
+    return vxl_round_up(buffer->row_bytes, PITCH_ALIGNMENT);
+}
+
+/* An array is one row, of which little may be in use. */
+static bool is_worth_pinning(const struct vxl_buffer *buffer)
+{
+    return buffer->rows > 1 && vxl_buffer_pitch(buffer) * buffer->rows >= MIN_PINNED_BYTES;
+}
+
+/* Memory that may be pinned shares no page with any other. */
+static size_t host_alignment(const struct vxl_buffer *buffer)
+{
+    return is_worth_pinning(buffer) ? (size_t)sysconf(_SC_PAGESIZE) : HOST_ALIGNMENT;
 }
 
 vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place)
 {
     if (buffer->at[place].memory)
         return VX_SUCCESS;
-    struct vxl_view view = {.pitch = (ptrdiff_t)vxl_buffer_pitch(buffer, place)};
+    struct vxl_view view = {.pitch = (ptrdiff_t)vxl_buffer_pitch(buffer)};
     if (buffer->rows && buffer->row_bytes > PTRDIFF_MAX / 2 / buffer->rows)
         return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory: needed %zu x %zu bytes",
                         buffer->rows, buffer->row_bytes);
     size_t size = (size_t)view.pitch * buffer->rows;
     if (place == VXL_HOST) {
         /* Unlike aligned_alloc and memset, calloc leaves fresh pages untouched. */
-        view.memory = calloc(1, size + HOST_ALIGNMENT);
+        size_t alignment = host_alignment(buffer);
+        view.memory = calloc(1, vxl_round_up(size, alignment) + alignment);
         if (!view.memory)
             return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory: needed %zu bytes", size);
-        view.offset = (ptrdiff_t)(-(uintptr_t)view.memory % HOST_ALIGNMENT);
+        view.offset = (ptrdiff_t)(-(uintptr_t)view.memory % alignment);
         if (!buffer->current)
             buffer->current = 1u << VXL_HOST;
     } else {
@@ -75,6 +92,19 @@ vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place)
     return VX_SUCCESS;
 }
 
+void vxl_buffer_pin(struct vxl_buffer *buffer, enum vxl_place place)
+{
+    unsigned both = 1u << VXL_HOST | 1u << place;
+    struct vxl_device *device = NULL;
+    if (place == VXL_HOST || (buffer->owned & both) != both || buffer->pinned & 1u << place ||
+        !is_worth_pinning(buffer) ||
+        vxl_open_device(buffer->context, place, &device) != VX_SUCCESS || !device->backend->pin)
+        return;
+    size_t size = vxl_round_up(vxl_buffer_pitch(buffer) * buffer->rows, host_alignment(buffer));
+    if (device->backend->pin(device, vxl_view_row(buffer->at[VXL_HOST], 0), size))
+        buffer->pinned |= 1u << place;
+}
+
 void vxl_buffer_import(struct vxl_buffer *buffer, enum vxl_place home, void *memory,
                        ptrdiff_t pitch)
 {
@@ -85,22 +115,17 @@ void vxl_buffer_import(struct vxl_buffer *buffer, enum vxl_place home, void *mem
 }
 
 vx_status vxl_copy_rows(struct vxl_queue *queue, bool to_device, struct vxl_view host,
-                        struct vxl_view device, size_t row_bytes, size_t rows, bool spare)
+                        struct vxl_view device, struct vxl_transfer shape)
 {
-    if (row_bytes == 0)
+    if (shape.row_bytes == 0)
         return VX_SUCCESS;
     const struct vxl_backend *backend = queue->device->backend;
-    const struct vxl_transfer transfer = {
-        .host = vxl_view_row(host, 0),
-        .host_pitch = host.pitch,
-        .memory = device.memory,
-        .offset = (size_t)device.offset,
-        .pitch = (size_t)device.pitch,
-        .row_bytes = row_bytes,
-        .rows = rows,
-        .spare = spare,
-    };
-    return (to_device ? backend->upload : backend->download)(queue, &transfer);
+    shape.host = vxl_view_row(host, 0);
+    shape.host_pitch = host.pitch;
+    shape.memory = device.memory;
+    shape.offset = (size_t)device.offset;
+    shape.pitch = (size_t)device.pitch;
+    return (to_device ? backend->upload : backend->download)(queue, &shape);
 }
 
 static vx_status transfer(struct vxl_buffer *buffer, enum vxl_place place, bool to_device,
@@ -112,7 +137,10 @@ static vx_status transfer(struct vxl_buffer *buffer, enum vxl_place place, bool 
     if (status != VX_SUCCESS)
         return status;
     status = vxl_copy_rows(queue, to_device, buffer->at[VXL_HOST], buffer->at[place],
-                           buffer->used_bytes, buffer->rows, !buffer->imported);
+                           (struct vxl_transfer){.row_bytes = buffer->used_bytes,
+                                                 .rows = buffer->rows,
+                                                 .spare = !buffer->imported,
+                                                 .pinned = buffer->pinned & 1u << place});
     /* Once the copy counts as current, a graph on another queue may read it. */
     if (status == VX_SUCCESS && to_device)
         status = queue->device->backend->wait(queue);

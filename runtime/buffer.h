@@ -23,6 +23,7 @@ struct vxl_buffer {
     size_t used_bytes; /* of each row; what a transfer moves */
     struct vxl_view at[VXL_PLACES];
     unsigned owned;   /* bit per place: the buffer frees that memory */
+    unsigned pinned;  /* bit per place: its device reaches the host's copy directly */
     unsigned current; /* bit per place: that copy is up to date */
     /* The application's memory, which it may use directly between calls: no other copy is trusted
      * from one call to the next, and every call leaves this one up to date. */
@@ -45,12 +46,16 @@ void vxl_buffer_destroy(struct vxl_buffer *buffer);
 /* Frees all copies and sets the size. */
 void vxl_buffer_reshape(struct vxl_buffer *buffer, size_t row_bytes, size_t rows);
 
-/* The row pitch of memory that vxlite allocates. */
-size_t vxl_buffer_pitch(const struct vxl_buffer *buffer, enum vxl_place place);
+/* The row pitch of memory that vxlite allocates, in any place. */
+size_t vxl_buffer_pitch(const struct vxl_buffer *buffer);
 
 /* Gives the buffer its own memory in that place, unless it has some. The first host memory holds
  * zeros and is current; its pages cost nothing until they are touched. The error gives the size. */
 vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place);
+
+/* Speeds up the transfers of a large image between its own host memory and that place, where the
+ * device allows it. */
+void vxl_buffer_pin(struct vxl_buffer *buffer, enum vxl_place place);
 
 /* Puts the buffer over the application's memory, which is NULL while a handle is swapped out. */
 void vxl_buffer_import(struct vxl_buffer *buffer, enum vxl_place home, void *memory,
@@ -73,9 +78,9 @@ static inline bool vxl_buffer_writes_through(const struct vxl_buffer *buffer)
     return buffer->imported && buffer->home == VXL_HOST;
 }
 
-/* With spare, nothing uses the device's bytes between the rows. */
+/* Copies between the two views. shape gives the rest of the transfer. */
 vx_status vxl_copy_rows(struct vxl_queue *queue, bool to_device, struct vxl_view host,
-                        struct vxl_view device, size_t row_bytes, size_t rows, bool spare);
+                        struct vxl_view device, struct vxl_transfer shape);
 
 /* Bracket an application's map or copy, waiting for queued work. Between them, at[VXL_HOST] is
  * current. They set the error text but do not log it. */

@@ -43,7 +43,8 @@ struct vxl_transfer {
     void *memory;
     size_t offset, pitch;
     size_t row_bytes, rows;
-    bool spare; /* nothing uses the device's bytes between rows, so one linear copy will do */
+    bool pinned; /* the host's rows are pinned, with the device's pitch and spare bytes too */
+    bool spare;  /* nothing uses the device's bytes between rows, so one linear copy will do */
 };
 
 /* A kernel argument: device memory (which may be NULL) if size is 0, else the bytes at value. */
@@ -77,6 +78,11 @@ struct vxl_backend {
     /* Whether the application's memory is this device's and has that many bytes. */
     vx_status (*check_memory)(struct vxl_device *device, void *memory, size_t size);
 
+    /* Optional: lets the device reach whole pages of host memory, so that transfers need no copy
+     * on the host. Pinning may fail, which costs only speed. */
+    bool (*pin)(struct vxl_device *device, void *pages, size_t size);
+    void (*unpin)(struct vxl_device *device, void *pages);
+
     /* With adopt, the queue runs on the application's stream. Opening one after closing one is
      * cheap. Closing waits. */
     vx_status (*open_queue)(struct vxl_device *device, bool adopt, void *stream,
@@ -85,7 +91,8 @@ struct vxl_backend {
     /* Unlike the other calls on a queue, safe while another thread uses it. */
     vx_status (*wait)(struct vxl_queue *queue);
 
-    /* On return, the host's bytes have been read by upload, or written by download. */
+    /* On return, the host's bytes have been written by download, or read by upload unless
+     * they are pinned: then the caller must wait. */
     vx_status (*upload)(struct vxl_queue *queue, const struct vxl_transfer *transfer);
     vx_status (*download)(struct vxl_queue *queue, const struct vxl_transfer *transfer);
     /* offset and size are multiples of 4. */

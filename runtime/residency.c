@@ -80,7 +80,9 @@ static vx_status copy_region(const struct vxl_step *step, const struct vxl_use *
     vx_image image = (vx_image)use->object;
     return vxl_copy_rows(
         step->queue, to_device, vxl_image_view(image, VXL_HOST), vxl_image_view(image, step->place),
-        image->width * vxl_pixel_bytes(image->format), image->height, image == image->root);
+        (struct vxl_transfer){.row_bytes = image->width * vxl_pixel_bytes(image->format),
+                              .rows = image->height,
+                              .spare = image == image->root});
 }
 
 vx_status vxl_step_fetch(struct vxl_plan *plan, const struct vxl_step *step)

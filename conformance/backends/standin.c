@@ -135,6 +135,25 @@ START_TEST(a_small_frame_takes_few_calls)
 }
 END_TEST
 
+/* The second time, pinning fails, and the staging takes over. */
+START_TEST(a_large_image_moves_in_one_piece)
+{
+    setenv("STANDIN_FAIL_PIN", _i ? "1" : "0", 1);
+    vx_context context = vxCreateContext();
+    vx_image input = noise_image(context, 1237, 911, 1),
+             output = noise_image(context, 1237, 911, 2);
+    vx_graph graph = blur_graph("cuda", input, output);
+    for (uint32_t frame = 1; frame <= 2; frame++) {
+        write_noise(input, frame);
+        ASSERT_OK(vxProcessGraph(graph));
+        assert_image(output, frame, 1);
+        ck_assert_int_eq(counters().uploads == frame && counters().downloads == frame, _i == 0);
+    }
+    ASSERT_OK(vxReleaseContext(&context));
+    ck_assert_uint_eq(counters().pinned_bytes, 0);
+}
+END_TEST
+
 START_TEST(work_waits_and_new_memory_is_garbage)
 {
     struct vxl_queue *first = open_gpu(), *second = open_gpu();
@@ -243,6 +262,7 @@ void add_standin_tests(TCase *tests)
     tcase_add_test(tests, several_devices_stay_apart);
     tcase_add_test(tests, a_graph_runs_once_the_fault_is_gone);
     tcase_add_test(tests, a_small_frame_takes_few_calls);
+    tcase_add_loop_test(tests, a_large_image_moves_in_one_piece, 0, 2);
     tcase_add_test(tests, work_waits_and_new_memory_is_garbage);
     tcase_add_test(tests, a_missing_barrier_shows);
     if (HAVE_REAL_NVRTC)

@@ -60,18 +60,25 @@ static bool is_garbage(const char *from, const char *to)
     return from == to;
 }
 
-/* Gives the size. */
-static size_t release(struct allocation **list, CUcontext context, uintptr_t address)
+static struct allocation *take(struct allocation **list, CUcontext context, uintptr_t address)
 {
     while (*list && (uintptr_t)(*list)->bytes != address)
         list = &(*list)->next;
     struct allocation *allocation = *list;
     REQUIRE(allocation && allocation->context == context);
+    *list = allocation->next;
+    return allocation;
+}
+
+/* Gives the size. */
+static size_t release(struct allocation **list, CUcontext context, uintptr_t address)
+{
+    struct allocation *allocation = take(list, context, address);
+    REQUIRE(allocation->mapping);
     size_t size = allocation->size, page = page_size();
     if (!is_garbage(allocation->mapping + page, allocation->bytes) ||
         !is_garbage(allocation->bytes + size, allocation->mapping + allocation->mapped - page))
         standin_abort("something wrote outside an allocation of %zu bytes", size);
-    *list = allocation->next;
     munmap(allocation->mapping, allocation->mapped);
     free(allocation);
     return size;
@@ -160,6 +167,33 @@ CUresult cuMemFreeHost(void *p)
 {
     CUcontext context = standin_enter();
     standin_counters.pinned_bytes -= release(&pinned_allocations, context, (uintptr_t)p);
+    return standin_leave(CUDA_SUCCESS);
+}
+
+/* Whole pages, none of them pinned already. They have no mapping of the stand-in's. */
+CUresult cuMemHostRegister(void *p, size_t bytesize, unsigned Flags)
+{
+    CUcontext context = standin_enter();
+    char *bytes = p;
+    REQUIRE(bytesize > 0 && Flags == 0 && ((uintptr_t)p | bytesize) % page_size() == 0);
+    for (const struct allocation *other = pinned_allocations; other; other = other->next)
+        REQUIRE(bytes >= other->bytes + other->size || other->bytes >= bytes + bytesize);
+    if (standin_setting("STANDIN_FAIL_PIN", 0))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
+    struct allocation *pages = standin_new(sizeof *pages);
+    *pages = (struct allocation){
+        .next = pinned_allocations, .context = context, .bytes = bytes, .size = bytesize};
+    pinned_allocations = pages;
+    standin_counters.pinned_bytes += bytesize;
+    return standin_leave(CUDA_SUCCESS);
+}
+
+CUresult cuMemHostUnregister(void *p)
+{
+    struct allocation *pages = take(&pinned_allocations, standin_enter(), (uintptr_t)p);
+    REQUIRE(!pages->mapping);
+    standin_counters.pinned_bytes -= pages->size;
+    free(pages);
     return standin_leave(CUDA_SUCCESS);
 }
 

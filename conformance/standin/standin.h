@@ -6,6 +6,7 @@
  *   STANDIN_DRIVER_VERSION  the CUDA version that the driver supports (13000)
  *   STANDIN_NO_NVRTC        1: NVRTC does not start
  *   STANDIN_FAIL_COMPILE    1: every compile fails
+ *   STANDIN_FAIL_PIN        1: the application's memory cannot be pinned
  *   STANDIN_VERBOSE         1: print each new kernel's registers and file, and the compile times
  *
  * A call that the driver's documentation forbids aborts with a message, so that it cannot go

@@ -14,6 +14,12 @@ INLINE vi32 any_length(vi16 x, vi16 y, int part)
  * and the test's difference fits 16 bits. */
 #define SHORT_GRADIENT 960
 
+INLINE int any_is_long(vi16 x, vi16 y)
+{
+    vi16 above = max_i16(x, y) > SHORT_GRADIENT, below = min_i16(x, y) < -SHORT_GRADIENT;
+    return any_i16(above | below);
+}
+
 INLINE vi32 short_root(vi16 x, vi16 y, int part)
 {
     return trunc_i32(estimate_sqrt_f32(to_f32((vi32)square_sum_i16(x, y, part))));
@@ -22,8 +28,7 @@ INLINE vi32 short_root(vi16 x, vi16 y, int part)
 BODY(magnitude, 16)
 {
     vi16 x = in_i16(p, 0, PIXEL_S16, 0, 0), y = in_i16(p, 1, PIXEL_S16, 0, 0);
-    vi16 above = max_i16(x, y) > SHORT_GRADIENT, below = min_i16(x, y) < -SHORT_GRADIENT;
-    if (LANES_16 == 1 || any_i16(above | below)) {
+    if (LANES_16 == 1 || any_is_long(x, y)) {
         out_i16(p, 0, PIXEL_S16, join_i16(any_length(x, y, 0), any_length(x, y, 1)));
     } else {
         vi16 r = join_i16(short_root(x, y, 0), short_root(x, y, 1));

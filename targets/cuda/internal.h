@@ -15,7 +15,7 @@ _Static_assert(sizeof(CUdeviceptr) == sizeof(void *), "a device pointer travels 
     X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) \
     X(cuCtxPushCurrent) X(cuCtxPopCurrent) X(cuCtxSynchronize) \
     X(cuMemAlloc) X(cuMemFree) X(cuMemGetInfo) X(cuMemHostAlloc) X(cuMemFreeHost) \
-    X(cuPointerGetAttributes) \
+    X(cuMemHostRegister) X(cuMemHostUnregister) X(cuPointerGetAttributes) \
     X(cuMemcpyHtoDAsync) X(cuMemcpyDtoHAsync) X(cuMemcpy2DAsync) X(cuMemsetD32Async) \
     X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamGetCtx) X(cuStreamSynchronize) \
     X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) \
@@ -79,6 +79,8 @@ vx_status vxl_cu_zero(struct vxl_queue *queue, void *memory, size_t offset, size
 vx_status vxl_cu_launch(struct vxl_queue *queue, const struct vxl_launch *launch);
 
 /* transfer.c */
+bool vxl_cu_pin(struct vxl_device *device, void *pages, size_t size);
+void vxl_cu_unpin(struct vxl_device *device, void *pages);
 vx_status vxl_cu_upload(struct vxl_queue *queue, const struct vxl_transfer *transfer);
 vx_status vxl_cu_download(struct vxl_queue *queue, const struct vxl_transfer *transfer);
 

@@ -1,5 +1,6 @@
 /* Copies through a queue's pinned staging, piece by piece, so that the host's memcpy of one piece
- * overlaps the DMA of another. A small upload is one driver call, and a small download two. */
+ * overlaps the DMA of another. A small upload is one driver call, and a small download two.
+ * An image whose own memory is pinned needs no staging. */
 #include <string.h>
 
 #include "targets/cuda/internal.h"
@@ -143,6 +144,24 @@ static CUresult download_pieces(struct vxl_cu_queue *queue, const struct vxl_tra
     return result;
 }
 
+bool vxl_cu_pin(struct vxl_device *device, void *pages, size_t size)
+{
+    return !vxl_cu_enter(device) && !vxl_cu_leave(vxl_cu.cuMemHostRegister(pages, size, 0));
+}
+
+void vxl_cu_unpin(struct vxl_device *device, void *pages)
+{
+    if (!vxl_cu_enter(device))
+        vxl_cu_leave(vxl_cu.cuMemHostUnregister(pages));
+}
+
+static CUresult copy_pinned(CUstream stream, const struct vxl_transfer *t, bool upload)
+{
+    const struct piece all = {.width = t->row_bytes, .rows = t->rows, .pitch = t->pitch};
+    CUresult result = start_dma(stream, t, upload, all, t->host);
+    return result || upload ? result : vxl_cu.cuStreamSynchronize(stream);
+}
+
 static CUresult copy(struct vxl_queue *base, bool upload, const struct vxl_transfer *transfer)
 {
     struct vxl_cu_queue *queue = (struct vxl_cu_queue *)base;
@@ -151,6 +170,8 @@ static CUresult copy(struct vxl_queue *base, bool upload, const struct vxl_trans
     CUresult result = vxl_cu_enter(base->device);
     if (result)
         return result;
+    if (transfer->pinned)
+        return vxl_cu_leave(copy_pinned(queue->stream, transfer, upload));
     return vxl_cu_leave(upload ? upload_pieces(queue, transfer) : download_pieces(queue, transfer));
 }
 

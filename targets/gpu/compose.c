@@ -2,21 +2,6 @@
 
 #include "targets/port.h"
 
-enum {
-    MAX_TILED_RADIUS = 3, /* as in tile.h */
-    MAX_HALO = 7,
-    MAX_STAGES = 12, /* past this, values spill from the registers */
-    PATCH_Y = 4,
-    THREADS_Y = 8,
-};
-
-/* Such a stage reads its inputs from memory, pixel by pixel. */
-static bool reads_directly(const struct vxl_stage *stage)
-{
-    return stage->access == VXL_ACCESS_RESAMPLE || stage->radius_x > MAX_TILED_RADIUS ||
-           stage->radius_y > MAX_TILED_RADIUS;
-}
-
 static bool is_window(const struct vxl_stage *stage)
 {
     return stage->radius_x || stage->radius_y;
@@ -92,7 +77,7 @@ static void walk_params(struct params *params, const struct vxl_step *step, unsi
                 add_param(params, name, "_width", 4, image.width, NULL);
                 add_param(params, name, "_height", 4, image.height, NULL);
             }
-            if (is_window(stage) || reads_directly(stage))
+            if (is_window(stage) || vxl_reads_directly(stage))
                 add_param(params, name, "_constant", 4, image.fill, NULL);
         }
         for (int port = 0; port < VXL_PORTS; port++)
@@ -106,31 +91,17 @@ static void walk_params(struct params *params, const struct vxl_step *step, unsi
     }
 }
 
+bool vxl_arguments_fit(const struct vxl_step *step, unsigned count)
+{
+    struct params params = {0};
+    walk_params(&params, step, count, true);
+    return params.count <= VXL_MAX_KERNEL_ARGS;
+}
+
 void vxl_bind_fused(const struct vxl_step *step, struct vxl_fused_args *args)
 {
     args->count = 0;
     walk_params(&(struct params){.bind = args}, step, step->count, false);
-}
-
-bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_tiling *tiling)
-{
-    unsigned most_rows = VXL_MAX(1, step->queue->device->max_threads / VXL_THREADS_X);
-    *tiling = (struct vxl_tiling){(int)VXL_MIN(THREADS_Y, most_rows), PATCH_Y};
-    bool fits = count <= MAX_STAGES;
-    for (const struct vxl_stage *stage = step->stages; stage < step->stages + count; stage++) {
-        tiling->halo_x = VXL_MAX(tiling->halo_x, stage->halo_x);
-        tiling->halo_y = VXL_MAX(tiling->halo_y, stage->halo_y);
-        for (int port = 0; port < VXL_PORTS; port++)
-            fits &= !(stage->producers[port].stage && reads_directly(stage));
-    }
-    int rows = tiling->threads_y * tiling->patch_y;
-    fits &= tiling->halo_x <= MAX_HALO && tiling->halo_y <= MAX_HALO && 4 * tiling->halo_y < rows;
-    tiling->halo_x = (int)vxl_round_up(tiling->halo_x, VXL_PATCH_X);
-    tiling->stride_x = VXL_THREADS_X * VXL_PATCH_X - 2 * tiling->halo_x;
-    tiling->stride_y = rows - 2 * tiling->halo_y;
-    struct params params = {0};
-    walk_params(&params, step, count, true);
-    return fits && params.count <= VXL_MAX_KERNEL_ARGS;
 }
 
 static void write_input(FILE *out, const struct vxl_step *step, unsigned s, int port)
@@ -155,13 +126,13 @@ static void write_input(FILE *out, const struct vxl_step *step, unsigned s, int 
         fprintf(out, ", %s_width, %s_height", in, in);
     else
         fputs(", width, height", out);
-    if (is_window(stage) || reads_directly(stage))
+    if (is_window(stage) || vxl_reads_directly(stage))
         fprintf(out, ", %d, %d, %s_constant};\n", image.type, image.edge, in);
     else
         fprintf(out, ", %d, EDGE_REPLICATE, 0};\n", image.type);
 
     int rx = stage->radius_x, ry = stage->radius_y;
-    if (reads_directly(stage)) {
+    if (vxl_reads_directly(stage)) {
         fprintf(out, "        p.sources[%d] = &image%d;\n", port, port);
         return;
     }
@@ -183,7 +154,7 @@ static void write_numbers(FILE *out, const struct vxl_stage *stage, unsigned s)
     for (unsigned i = 0; i < stage->arg_count; i++)
         fprintf(out, "arg%u_%u, ", s, i);
     fprintf(out, "0};\n        struct site p = new_site(%d, constants, args, %d);\n",
-            stage->radius_y, reads_directly(stage));
+            stage->radius_y, vxl_reads_directly(stage));
 }
 
 static void write_columns(FILE *out, const struct vxl_stage *stage)
@@ -259,7 +230,7 @@ void vxl_compose(FILE *out, const struct vxl_step *step, const struct vxl_tiling
             fprintf(out, "#include \"%s\"\n", stage->columns->file);
         fprintf(out, "#include \"%s\"\n", stage->body->file);
     }
-    fputs("KERNEL(THREADS_X, THREADS_Y) fused(", out);
+    fprintf(out, "%s(THREADS_X, THREADS_Y) fused(", tiling->heavy ? "UNSPILLED_KERNEL" : "KERNEL");
     walk_params(&(struct params){.declare = out}, step, step->count, false);
     fputs(")\n{\n", out);
     /* A compiler drops the tile from a kernel that does not use it. */

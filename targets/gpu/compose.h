@@ -2,21 +2,10 @@
 #ifndef VXL_GPU_COMPOSE_H
 #define VXL_GPU_COMPOSE_H
 
-#include "runtime/stage.h"
+#include "targets/gpu/tiling.h"
 
-enum {
-    VXL_THREADS_X = 32,
-    VXL_PATCH_X = 4
-};
-
-struct vxl_tiling {
-    int threads_y, patch_y;
-    int halo_x, halo_y;     /* the frame of the tile that belongs to other groups */
-    int stride_x, stride_y; /* the rest */
-};
-
-/* The tiling for the step's first count stages. False if they need more than one kernel. */
-bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_tiling *tiling);
+/* Whether a kernel can take all that the step's first count stages need. */
+bool vxl_arguments_fit(const struct vxl_step *step, unsigned count);
 
 /* Writes the source of the kernel "fused". Nothing that a user typed goes into it. */
 void vxl_compose(FILE *out, const struct vxl_step *step, const struct vxl_tiling *tiling);

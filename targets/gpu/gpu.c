@@ -13,7 +13,7 @@ struct gpu_step {
 bool vxl_gpu_fits(const struct vxl_step *step, unsigned count)
 {
     struct vxl_tiling tiling;
-    return vxl_choose_tiling(step, count, &tiling);
+    return vxl_choose_tiling(step, count, &tiling) && vxl_arguments_fit(step, count);
 }
 
 static void write_source(FILE *out, struct vxl_step *step, struct gpu_step *state)
@@ -66,8 +66,9 @@ static vx_status read_counts(const struct vxl_step *step)
         struct vxl_view counter = {step->scratch.memory,
                                    step->scratch.offset + (ptrdiff_t)(s * sizeof(count)),
                                    sizeof(count)};
-        status = vxl_copy_rows(step->queue, false, (struct vxl_view){&count, 0, sizeof(count)},
-                               counter, sizeof(count), 1, false);
+        status =
+            vxl_copy_rows(step->queue, false, (struct vxl_view){&count, 0, sizeof(count)}, counter,
+                          (struct vxl_transfer){.row_bytes = sizeof(count), .rows = 1});
         vxl_array_set_count((vx_array)step->stages[s].out[0], count);
     }
     return status;

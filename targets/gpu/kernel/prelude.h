@@ -15,6 +15,7 @@ typedef long int64_t;
 typedef ulong uint64_t;
 
 #define KERNEL(x, y) __kernel __attribute__((reqd_work_group_size(x, y, 1))) void
+#define UNSPILLED_KERNEL KERNEL
 #define INLINE static inline __attribute__((always_inline))
 #define GLOBAL __global /* qualifies a pointer to device memory */
 #define LOCAL __local   /* qualifies a pointer to a work group's memory */
@@ -42,7 +43,9 @@ typedef ulong uint64_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
 
+/* Left to itself, the compiler may spill a few registers to fit one more block on a processor. */
 #define KERNEL(x, y) extern "C" __global__ void __launch_bounds__((x) * (y))
+#define UNSPILLED_KERNEL(x, y) extern "C" __global__ void __launch_bounds__((x) * (y), 1)
 #define INLINE static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL

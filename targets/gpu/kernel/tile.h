@@ -11,9 +11,7 @@
 #include "targets/portable.h"
 
 #define MAX_RADIUS 3
-#ifndef SPREAD_X
 #define SPREAD_X 16
-#endif
 #define TILE_X (THREADS_X * PATCH_X)
 #define TILE_Y (THREADS_Y * PATCH_Y)
 /* Threads at the tile's edge read past it, for results that nothing uses. */

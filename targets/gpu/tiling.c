@@ -1,0 +1,84 @@
+#include "targets/gpu/tiling.h"
+
+enum {
+    MAX_TILED_RADIUS = 3, /* as in tile.h */
+    MAX_STAGES = 12,
+    MAX_GROUPS_Y = 65535,
+    HEAVY_VALUES = 80,
+};
+
+/* A taller patch reads fewer rows twice, but takes more registers. The first shape whose values
+ * fit is used. The tallest, the one for edges, was 12% faster on an H100 than the next. */
+static const struct shape {
+    int patch_y, threads_y;
+    int most_values;
+} shapes[] = {{8, 4, 64}, {4, 8, 150}, {3, 8, 190}, {2, 8, 200}};
+
+bool vxl_reads_directly(const struct vxl_stage *stage)
+{
+    return stage->access == VXL_ACCESS_RESAMPLE || stage->radius_x > MAX_TILED_RADIUS ||
+           stage->radius_y > MAX_TILED_RADIUS;
+}
+
+/* Outputs of the stages before `stage` that a stage after it reads. */
+static int values_kept_across(const struct vxl_stage *stage, const struct vxl_stage *end)
+{
+    int kept = 0;
+    for (const struct vxl_stage *later = stage + 1; later < end; later++)
+        for (int port = 0; port < VXL_PORTS; port++)
+            kept += later->producers[port].stage && later->producers[port].stage < stage;
+    return kept;
+}
+
+/* The most values that a thread holds at once: a stage's windows, and the patches kept for later.
+ */
+static int live_values(const struct vxl_stage *first, const struct vxl_stage *end, int patch_y)
+{
+    int most = 0;
+    for (const struct vxl_stage *stage = first; stage < end; stage++) {
+        int values = values_kept_across(stage, end) * VXL_PATCH_X * patch_y;
+        int window = (VXL_PATCH_X + 2 * stage->radius_x) * (patch_y + 2 * stage->radius_y);
+        /* One that comes from memory needs addresses too. */
+        for (int port = 0; port < VXL_PORTS; port++)
+            if (stage->in[port] && !vxl_reads_directly(stage))
+                values += stage->producers[port].stage || window <= 64 ? window : window * 5 / 4;
+        most = VXL_MAX(most, values);
+    }
+    return most;
+}
+
+bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_tiling *tiling)
+{
+    const struct vxl_stage *first = step->stages, *end = first + count;
+    bool fits = count <= MAX_STAGES, direct = false, wide = false;
+    int halo_x = 0, halo_y = 0;
+    for (const struct vxl_stage *stage = first; stage < end; stage++) {
+        halo_x = VXL_MAX(halo_x, stage->halo_x);
+        halo_y = VXL_MAX(halo_y, stage->halo_y);
+        direct |= vxl_reads_directly(stage);
+        wide |= vxl_reads_directly(stage) && stage->access == VXL_ACCESS_WINDOW;
+        for (int port = 0; port < VXL_PORTS; port++)
+            fits &= !(stage->producers[port].stage && vxl_reads_directly(stage));
+    }
+
+    /* Only a halo repays the tallest shape, and stages that read directly need the second. */
+    const struct shape *shape = &shapes[direct || halo_y == 0], *last = &shapes[direct ? 1 : 3];
+    while (shape < last &&
+           first->height <= (uint32_t)(shape[1].patch_y * shape[1].threads_y) * MAX_GROUPS_Y &&
+           live_values(first, end, shape->patch_y) > shape->most_values)
+        shape++;
+    int most_threads_y = (int)VXL_MAX(1, step->queue->device->max_threads / VXL_THREADS_X);
+    *tiling = (struct vxl_tiling){
+        .threads_y = VXL_MIN(shape->threads_y, most_threads_y),
+        .patch_y = shape->patch_y,
+        .halo_x = (int)vxl_round_up(halo_x, VXL_PATCH_X),
+        .halo_y = halo_y,
+        .heavy = wide || live_values(first, end, shape->patch_y) > HEAVY_VALUES,
+    };
+    int rows = tiling->threads_y * tiling->patch_y;
+    tiling->stride_x = VXL_THREADS_X * VXL_PATCH_X - 2 * tiling->halo_x;
+    tiling->stride_y = rows - 2 * halo_y;
+    return fits && live_values(first, end, shape->patch_y) <= shape->most_values &&
+           4 * VXL_MAX(halo_x, halo_y) < rows &&
+           first->height <= (uint32_t)tiling->stride_y * MAX_GROUPS_Y;
+}
