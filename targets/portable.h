@@ -126,14 +126,28 @@ struct image {
     int32_t fill; /* the border's constant, as load_pixel would give it */
 };
 
+/* Under a constant border the nearest pixel is read anyway, and then replaced. A branch for each
+ * pixel of a window would cost a GPU far more registers. */
+INLINE int substitute_index(int i, int size, int edge)
+{
+    return edge_index(i, size, edge == EDGE_CONSTANT ? EDGE_REPLICATE : edge);
+}
+
+INLINE int or_fill(const struct image *image, int x, int y, int value)
+{
+    if (image->edge != EDGE_CONSTANT)
+        return value;
+    int outside = (x | (image->width - 1 - x)) >> 31 | (y | (image->height - 1 - y)) >> 31;
+    return (value & ~outside) | (image->fill & outside);
+}
+
 /* Any pixel, under the image's border rule. */
 INLINE int32_t fetch_pixel(const struct image *image, int x, int y)
 {
-    x = edge_index(x, image->width, image->edge);
-    y = edge_index(y, image->height, image->edge);
-    if (image->edge == EDGE_CONSTANT && (x | y) < 0)
-        return image->fill;
-    return load_pixel(image->pixels + y * image->pitch + x * pixel_size(image->type), image->type);
+    GLOBAL const uint8_t *row =
+        image->pixels + substitute_index(y, image->height, image->edge) * image->pitch;
+    int column = substitute_index(x, image->width, image->edge);
+    return or_fill(image, x, y, load_pixel(row + column * pixel_size(image->type), image->type));
 }
 
 #endif

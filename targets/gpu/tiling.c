@@ -12,7 +12,7 @@ enum {
 static const struct shape {
     int patch_y, threads_y;
     int most_values;
-} shapes[] = {{8, 4, 64}, {4, 8, 150}, {3, 8, 190}, {2, 8, 200}};
+} shapes[] = {{8, 4, 64}, {4, 8, 150}, {3, 8, 190}, {2, 8, 200}, {1, 8, 220}};
 
 bool vxl_reads_directly(const struct vxl_stage *stage)
 {
@@ -38,10 +38,11 @@ static int live_values(const struct vxl_stage *first, const struct vxl_stage *en
     for (const struct vxl_stage *stage = first; stage < end; stage++) {
         int values = values_kept_across(stage, end) * VXL_PATCH_X * patch_y;
         int window = (VXL_PATCH_X + 2 * stage->radius_x) * (patch_y + 2 * stage->radius_y);
-        /* One that comes from memory needs addresses too. */
+        /* A large one from memory needs addresses too, and no column pass may shrink it. */
+        int from_memory = window <= 64 ? window : window * (stage->columns ? 5 : 6) / 4;
         for (int port = 0; port < VXL_PORTS; port++)
             if (stage->in[port] && !vxl_reads_directly(stage))
-                values += stage->producers[port].stage || window <= 64 ? window : window * 5 / 4;
+                values += stage->producers[port].stage ? window : from_memory;
         most = VXL_MAX(most, values);
     }
     return most;
@@ -62,7 +63,8 @@ bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_t
     }
 
     /* Only a halo repays the tallest shape, and stages that read directly need the second. */
-    const struct shape *shape = &shapes[direct || halo_y == 0], *last = &shapes[direct ? 1 : 3];
+    const struct shape *shape = &shapes[direct || halo_y == 0],
+                       *last = &shapes[direct ? 1 : VXL_COUNT(shapes) - 1];
     while (shape < last &&
            first->height <= (uint32_t)(shape[1].patch_y * shape[1].threads_y) * MAX_GROUPS_Y &&
            live_values(first, end, shape->patch_y) > shape->most_values)

@@ -159,11 +159,10 @@ INLINE int tile_index(int column, int row)
     return row * TILE_X + (column & (PATCH_X - 1)) * THREADS_X + (column >> 2);
 }
 
-/* Where the pixel that stands for index i is in a tile that starts at origin, or -1. */
+/* Where the pixel that stands for index i is in a tile that starts at origin. */
 INLINE int index_in_tile(int i, int size, int edge, int origin, int extent)
 {
-    i = edge_index(i, size, edge);
-    return edge == EDGE_CONSTANT && i < 0 ? -1 : edge_index(i - origin, extent, EDGE_REPLICATE);
+    return edge_index(substitute_index(i, size, edge) - origin, extent, EDGE_REPLICATE);
 }
 
 /* The same as read_window, for an image that exists only as the threads' patches. Every thread of
@@ -190,12 +189,10 @@ INLINE void share_window(int *window, const struct image *image, int rx, int ry,
     }
     UNROLL
     for (int i = 0; i < WINDOW(rx, ry); i++) {
-        int column = index_in_tile(patch_x() + i % columns - rx, image->width, image->edge,
-                                   tile_x(), TILE_X);
-        int row = index_in_tile(patch_y() + i / columns - ry, image->height, image->edge, tile_y(),
-                                TILE_Y);
-        int outside = image->edge == EDGE_CONSTANT && (column | row) < 0;
-        window[i] = outside ? image->fill : tile[tile_index(column, row)];
+        int x = patch_x() + i % columns - rx, y = patch_y() + i / columns - ry;
+        int column = index_in_tile(x, image->width, image->edge, tile_x(), TILE_X);
+        int row = index_in_tile(y, image->height, image->edge, tile_y(), TILE_Y);
+        window[i] = or_fill(image, x, y, tile[tile_index(column, row)]);
     }
 }
 
