@@ -4,7 +4,7 @@ enum {
     MAX_TILED_RADIUS = 3, /* as in tile.h */
     MAX_STAGES = 12,
     MAX_GROUPS_Y = 65535,
-    HEAVY_VALUES = 80,
+    HEAVY_VALUES = 64,
 };
 
 /* A taller patch reads fewer rows twice, but takes more registers. The first shape whose values
@@ -38,8 +38,8 @@ static int live_values(const struct vxl_stage *first, const struct vxl_stage *en
     for (const struct vxl_stage *stage = first; stage < end; stage++) {
         int values = values_kept_across(stage, end) * VXL_PATCH_X * patch_y;
         int window = (VXL_PATCH_X + 2 * stage->radius_x) * (patch_y + 2 * stage->radius_y);
-        /* A large one from memory needs addresses too, and no column pass may shrink it. */
-        int from_memory = window <= 64 ? window : window * (stage->columns ? 5 : 6) / 4;
+        /* A large one from memory needs addresses too. */
+        int from_memory = window <= 64 ? window : window * 3 / 2;
         for (int port = 0; port < VXL_PORTS; port++)
             if (stage->in[port] && !vxl_reads_directly(stage))
                 values += stage->producers[port].stage ? window : from_memory;
