@@ -98,7 +98,7 @@ static void print_step(FILE *out, const struct vxl_plan *plan, const struct vxl_
     }
     for (const struct vxl_use *use = step->uses; use < step->uses + step->use_count; use++) {
         const struct vxl_buffer *buffer = use->value->buffer;
-        bool is_last = plan->steps + use->value->last_step == step || use->intent == VXL_OVERWRITE;
+        bool is_last = plan->steps + use->value->last_writing_step == step;
         if (use->intent != VXL_READ && !use->object->scope && buffer->home != step->place &&
             (vxl_buffer_writes_through(buffer) || is_last))
             print_transfer(out, plan, use->object, buffer->home,

@@ -12,7 +12,7 @@ struct vxl_value {
     bool needed, written;
     unsigned number; /* in the plan's text */
     unsigned last_stage;
-    unsigned first_step, last_step;
+    unsigned first_step, last_step, last_writing_step;
     unsigned places; /* bit per place in which it needs memory */
 };
 

@@ -45,6 +45,8 @@ static void add_use(struct vxl_plan *plan, struct vxl_step *step, vx_reference o
     if (!value->places)
         value->first_step = index;
     value->last_step = index;
+    if (intent != VXL_READ)
+        value->last_writing_step = index;
     value->places |= 1u << step->place;
     if (value->places & (value->places - 1))
         value->places |= 1u << VXL_HOST;

@@ -6,8 +6,11 @@
 
 enum {
     LINE = 64,
-    /* Strips are narrowed until a thread's rings take no more than this. */
-    RING_BUDGET = 128 * 1024,
+    /* Strips are narrowed until a thread's rings fit its share of this, held between the next two.
+     */
+    ALL_RINGS = 640 * 1024,
+    MIN_RINGS = 32 * 1024,
+    MAX_RINGS = 128 * 1024,
     MIN_STRIP = 256,
     /* Passes times pixels that make it worth waking one more thread. */
     WORK_PER_THREAD = 48 * 1024,
@@ -167,7 +170,8 @@ static void cut_into_pieces(struct group *group, struct vxl_step *step)
         lead = VXL_MAX(lead, group->passes[i].lead);
         halo = VXL_MAX(halo, group->passes[i].halo);
     }
-    int widest = VXL_MAX((int)(RING_BUDGET / column_bytes), VXL_MAX(MIN_STRIP, 16 * halo));
+    size_t budget = VXL_MAX(MIN_RINGS, VXL_MIN(MAX_RINGS, ALL_RINGS / step->threads));
+    int widest = VXL_MAX((int)(budget / column_bytes), VXL_MAX(MIN_STRIP, 16 * halo));
     int strips = (group->width + widest - 1) / widest;
     group->strip_width = (int)vxl_round_up((group->width + strips - 1) / strips, LINE);
     /* The last strip takes a remainder that is too short to stand alone. */
