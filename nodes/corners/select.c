@@ -16,7 +16,8 @@ struct candidate {
 };
 
 enum {
-    SHORT_RUN = 32
+    SHORT_RUN = 32,
+    BITS_AT_ONCE = 56,
 };
 
 /* Its own inverse. */
@@ -91,8 +92,9 @@ struct crowding {
     uint8_t *bits;
     size_t pitch;
     int64_t width, height;
-    int64_t reach;  /* the furthest row that is too close */
-    int32_t *spans; /* for each row up to that, the furthest such column */
+    int64_t reach;                /* the furthest row that is too close */
+    int32_t *spans;               /* for each row up to that, the furthest such column */
+    uint64_t stamp[BITS_AT_ONCE]; /* a small disc's rows, from its top left corner */
 };
 
 static size_t crowding_pitch(size_t width)
@@ -109,25 +111,37 @@ static void measure_disc(struct crowding *crowding, double distance)
         while (dx * dx + dy * dy >= limit)
             dx--;
         crowding->spans[dy] = (int32_t)dx;
+        if (2 * crowding->spans[0] < BITS_AT_ONCE)
+            crowding->stamp[crowding->reach - dy] = crowding->stamp[crowding->reach + dy] =
+                (((uint64_t)2 << 2 * dx) - 1) << (crowding->spans[0] - dx);
     }
+}
+
+static void set_bits(uint8_t *row, int64_t from, uint64_t bits)
+{
+    uint64_t word;
+    memcpy(&word, row + (from >> 3), sizeof(word));
+    word |= bits << (from & 7);
+    memcpy(row + (from >> 3), &word, sizeof(word));
 }
 
 static void mark_disc(const struct crowding *crowding, int64_t x, int64_t y)
 {
-    enum {
-        BITS_AT_ONCE = 56
-    };
+    int64_t side = crowding->spans[0], reach = crowding->reach;
+    if (2 * side < BITS_AT_ONCE && x >= side && y >= reach && y + reach < crowding->height) {
+        size_t pitch = crowding->pitch;
+        uint8_t *row = crowding->bits + (y - reach) * pitch;
+        for (int64_t i = 0; i <= 2 * reach; i++, row += pitch)
+            set_bits(row, x - side, crowding->stamp[i]);
+        return;
+    }
     int64_t last_row = VXL_MIN(y + crowding->reach, crowding->height - 1);
     for (int64_t row = VXL_MAX(y - crowding->reach, 0); row <= last_row; row++) {
         int64_t span = crowding->spans[row < y ? y - row : row - y];
         int64_t end = VXL_MIN(x + span + 1, crowding->width);
-        for (int64_t from = VXL_MAX(x - span, 0); from < end; from += BITS_AT_ONCE) {
-            uint8_t *bytes = crowding->bits + row * crowding->pitch + (from >> 3);
-            uint64_t word;
-            memcpy(&word, bytes, sizeof(word));
-            word |= (((uint64_t)1 << VXL_MIN(end - from, BITS_AT_ONCE)) - 1) << (from & 7);
-            memcpy(bytes, &word, sizeof(word));
-        }
+        for (int64_t from = VXL_MAX(x - span, 0); from < end; from += BITS_AT_ONCE)
+            set_bits(crowding->bits + row * crowding->pitch, from,
+                     ((uint64_t)1 << VXL_MIN(end - from, BITS_AT_ONCE)) - 1);
     }
 }
 
