@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "conformance/harness/report.h"
+#include "conformance/switch.h"
 
 enum {
 
@@ -30,11 +31,6 @@ static const char *setting(const char *name, const char *fallback)
 {
     const char *value = getenv(name);
     return value && *value ? value : fallback;
-}
-
-static bool is_on(const char *name)
-{
-    return strcmp(setting(name, "0"), "0") != 0;
 }
 
 bool is_wanted(const char *target)

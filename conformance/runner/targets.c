@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "conformance/runner/scratch.h"
+#include "conformance/switch.h"
 
 #define ALOE TEST_DATA_DIR "/stereo/aloe/aloe-"
 
@@ -33,12 +34,6 @@ static const char *target(void)
 {
     const char *name = getenv("VXLITE_TEST_TARGETS");
     return name ? name : "cpu";
-}
-
-static bool is_on(const char *variable)
-{
-    const char *value = getenv(variable);
-    return value && *value && strcmp(value, "0") != 0;
 }
 
 static bool have_target(void)

@@ -33,20 +33,6 @@ INLINE vi32 iota_i32(void)
     return (vi32){0, 1, 2, 3, 4, 5, 6, 7};
 }
 
-/* Written with operators, which the compiler simplifies when one side is a constant. */
-INLINE vi16 select_i16(vi16 mask, vi16 yes, vi16 no)
-{
-    return (mask & yes) | (~mask & no);
-}
-INLINE vi32 select_i32(vi32 mask, vi32 yes, vi32 no)
-{
-    return (mask & yes) | (~mask & no);
-}
-INLINE vf32 select_f32(vi32 mask, vf32 yes, vf32 no)
-{
-    return (vf32)select_i32(mask, (vi32)yes, (vi32)no);
-}
-
 INLINE int any_i16(vi16 mask)
 {
     return _mm256_movemask_epi8((__m256i)mask) != 0;
@@ -54,10 +40,6 @@ INLINE int any_i16(vi16 mask)
 INLINE uint32_t lane_bits_i32(vi32 mask)
 {
     return (uint32_t)_mm256_movemask_ps((__m256)mask);
-}
-INLINE int any_i32(vi32 mask)
-{
-    return lane_bits_i32(mask) != 0;
 }
 
 INLINE vi16 min_i16(vi16 a, vi16 b)
@@ -92,10 +74,6 @@ INLINE vf32 max_f32(vf32 a, vf32 b)
 INLINE vf32 fma_f32(vf32 a, vf32 b, vf32 c)
 {
     return _mm256_fmadd_ps(a, b, c);
-}
-INLINE vf32 divide_f32(vf32 a, vf32 b)
-{
-    return a / b;
 }
 INLINE vf32 floor_f32(vf32 value)
 {
@@ -134,14 +112,6 @@ INLINE vi32 trunc_i32(vf32 value)
 INLINE vi32 round_i32(vf32 value)
 {
     return (vi32)_mm256_cvtps_epi32(value);
-}
-INLINE vi32 bits_of_f32(vf32 value)
-{
-    return (vi32)value;
-}
-INLINE vf32 f32_of_bits(vi32 bits)
-{
-    return (vf32)bits;
 }
 
 INLINE vi16 load_i16(const uint8_t *pixels, int type)
@@ -202,5 +172,7 @@ INLINE void store_i32(uint8_t *pixels, int type, vi32 value)
         _mm256_storeu_si256((__m256i_u *)pixels, lanes);
     }
 }
+
+#include "targets/x86/operators.h"
 
 #endif

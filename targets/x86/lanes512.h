@@ -33,19 +33,6 @@ INLINE vi32 iota_i32(void)
     return (vi32){0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
 }
 
-INLINE vi16 select_i16(vi16 mask, vi16 yes, vi16 no)
-{
-    return (mask & yes) | (~mask & no);
-}
-INLINE vi32 select_i32(vi32 mask, vi32 yes, vi32 no)
-{
-    return (mask & yes) | (~mask & no);
-}
-INLINE vf32 select_f32(vi32 mask, vf32 yes, vf32 no)
-{
-    return (vf32)select_i32(mask, (vi32)yes, (vi32)no);
-}
-
 INLINE int any_i16(vi16 mask)
 {
     return _mm512_movepi16_mask((__m512i)mask) != 0;
@@ -53,10 +40,6 @@ INLINE int any_i16(vi16 mask)
 INLINE uint32_t lane_bits_i32(vi32 mask)
 {
     return _mm512_movepi32_mask((__m512i)mask);
-}
-INLINE int any_i32(vi32 mask)
-{
-    return lane_bits_i32(mask) != 0;
 }
 
 INLINE vi16 min_i16(vi16 a, vi16 b)
@@ -91,10 +74,6 @@ INLINE vf32 max_f32(vf32 a, vf32 b)
 INLINE vf32 fma_f32(vf32 a, vf32 b, vf32 c)
 {
     return _mm512_fmadd_ps(a, b, c);
-}
-INLINE vf32 divide_f32(vf32 a, vf32 b)
-{
-    return a / b;
 }
 INLINE vf32 floor_f32(vf32 value)
 {
@@ -132,14 +111,6 @@ INLINE vi32 trunc_i32(vf32 value)
 INLINE vi32 round_i32(vf32 value)
 {
     return (vi32)_mm512_cvtps_epi32(value);
-}
-INLINE vi32 bits_of_f32(vf32 value)
-{
-    return (vi32)value;
-}
-INLINE vf32 f32_of_bits(vi32 bits)
-{
-    return (vf32)bits;
 }
 
 INLINE vi16 load_i16(const uint8_t *pixels, int type)
@@ -191,5 +162,7 @@ INLINE void store_i32(uint8_t *pixels, int type, vi32 value)
         _mm512_storeu_si512(pixels, lanes);
     }
 }
+
+#include "targets/x86/operators.h"
 
 #endif
