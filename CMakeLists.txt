@@ -1,16 +1,22 @@
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(vxlite VERSION 0.1.0 LANGUAGES C DESCRIPTION "Vision graph runtime on the OpenVX 1.3.2 API")
 
+if(NOT (CMAKE_C_COMPILER_ID STREQUAL "GNU" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 16) AND
+   NOT (CMAKE_C_COMPILER_ID STREQUAL "Clang" AND CMAKE_C_COMPILER_VERSION VERSION_GREATER_EQUAL 22))
+  message(FATAL_ERROR "vxlite: expected GCC 16, Clang 22 or later, given "
+                      "${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION}")
+endif()
+
 # Inside another project, the default is the libraries alone, and its settings stay as they are.
-string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" vxlite_is_top)
-option(VXLITE_RUNNER "Build the vxlite command, which needs libyaml and the codecs" ${vxlite_is_top})
-option(VXLITE_EXAMPLES "With the command, build the examples and benchmarks" ${vxlite_is_top})
-option(VXLITE_TESTS "Build the tests, if Check is installed" ${vxlite_is_top})
-option(VXLITE_INSTALL "Add the rules for cmake --install" ${vxlite_is_top})
+option(VXLITE_RUNNER "Build the vxlite command, which needs libyaml and the codecs" ${PROJECT_IS_TOP_LEVEL})
+option(VXLITE_EXAMPLES "With the command, build the examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(VXLITE_TESTS "Build the tests, if Check is installed" ${PROJECT_IS_TOP_LEVEL})
+option(VXLITE_INSTALL "Add the rules for cmake --install" ${PROJECT_IS_TOP_LEVEL})
+option(VXLITE_AVX512 "On x86-64, build the AVX-512 code beside the AVX2 code" ON)
 option(VXLITE_WERROR "Treat warnings as errors" OFF)
 set(VXLITE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
-if(vxlite_is_top)
+if(PROJECT_IS_TOP_LEVEL)
   if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()
@@ -19,7 +25,8 @@ else()
   # Neither a missing build type nor the parent's -ffast-math may cost speed or change results.
   add_compile_options($<$<CONFIG:>:-O3> -fno-fast-math)
 endif()
-set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -31,7 +38,12 @@ set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 # Contraction would make float results depend on the instruction set.
 add_compile_options(-ffp-contract=off -fno-math-errno -Wall -Wextra -Wpedantic -Wshadow
                     -Wstrict-prototypes -Wvla -Wno-missing-field-initializers)
+# The API's unions are copied and compared whole, after one member was given.
+add_compile_options($<$<C_COMPILER_ID:GNU>:-fzero-init-padding-bits=unions>)
 add_compile_definitions(_GNU_SOURCE)
+if(VXLITE_AVX512 AND CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
+  add_compile_definitions(VXL_HAVE_AVX512)
+endif()
 if(VXLITE_WERROR)
   add_compile_options(-Werror)
 endif()
@@ -57,17 +69,11 @@ list(REMOVE_ITEM sources ${per_isa} "")
 list(APPEND embedded targets/body.h targets/portable.h targets/lanes_scalar.h
      targets/words.h targets/words_scalar.h)
 
-add_custom_command(
-  OUTPUT embedded.c
-  COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} "-DFILES=${embedded}" -DOUTPUT=embedded.c
-          -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-  DEPENDS ${embedded} cmake/embed.cmake
-  VERBATIM)
-
 include_directories(include include/vxlite)
-add_library(vxlite_objects OBJECT ${sources} ${per_isa} targets/list.c embedded.c)
+include(cmake/embed.cmake)
+add_library(vxlite_objects OBJECT ${sources} ${per_isa}  targets/list.c)
 target_include_directories(vxlite_objects PRIVATE .)
-set(objects $<TARGET_OBJECTS:vxlite_objects>)
+set(objects $<TARGET_OBJECTS:vxlite_objects> $<TARGET_OBJECTS:vxlite_embedded>)
 
 # Compiles the nodes' arithmetic once more. Lanes past the end of a short row hold anything and may
 # overflow, hence -fwrapv.
@@ -79,7 +85,9 @@ macro(vxlite_add_isa name files)
 endmacro()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   vxlite_add_isa(avx2 per_isa -DVXL_AVX2 -mavx2 -mfma)
-  vxlite_add_isa(avx512 wide -DVXL_AVX512 -mfma -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi)
+  if(VXLITE_AVX512)
+    vxlite_add_isa(avx512 wide -DVXL_AVX512 -mfma -mavx512bw -mavx512dq -mavx512vl -mavx512vbmi)
+  endif()
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64)$")
   vxlite_add_isa(neon per_isa -DVXL_NEON)
 endif()
@@ -95,7 +103,7 @@ function(vxlite_add_libraries name public public_static)
   set_target_properties(${name} PROPERTIES EXPORT_NAME ${public} VERSION ${PROJECT_VERSION}
                                            SOVERSION ${PROJECT_VERSION_MAJOR})
   set_target_properties(${name}_static PROPERTIES EXPORT_NAME ${public_static} OUTPUT_NAME ${name})
-  if(NOT VXLITE_SANITIZE AND vxlite_is_top)
+  if(NOT VXLITE_SANITIZE AND PROJECT_IS_TOP_LEVEL)
     target_link_options(${name} PRIVATE LINKER:--no-undefined)
   endif()
 endfunction()
@@ -126,6 +134,6 @@ endif()
 if(VXLITE_INSTALL)
   include(cmake/install.cmake)
 endif()
-if(VXLITE_INSTALL AND vxlite_is_top)
+if(VXLITE_INSTALL AND PROJECT_IS_TOP_LEVEL)
   include(cmake/deb.cmake)
 endif()

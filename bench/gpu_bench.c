@@ -2,7 +2,6 @@
  * checks each result against the CPU's. Run it from the repository's root. */
 #include <cuda.h>
 #include <dlfcn.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -67,12 +66,12 @@ enum {
 #define LOOK_UP(library, name) (*(void **)&cuda.name = dlsym(library, QUOTE(name)))
 
 static struct {
-    __typeof__(cuDevicePrimaryCtxRetain) *cuDevicePrimaryCtxRetain;
-    __typeof__(cuCtxSetCurrent) *cuCtxSetCurrent;
-    __typeof__(cuCtxSynchronize) *cuCtxSynchronize;
-    __typeof__(cuMemAlloc) *cuMemAlloc;
-    __typeof__(cuMemFree) *cuMemFree;
-    __typeof__(cuMemcpyDtoDAsync) *cuMemcpyDtoDAsync;
+    typeof(cuDevicePrimaryCtxRetain) *cuDevicePrimaryCtxRetain;
+    typeof(cuCtxSetCurrent) *cuCtxSetCurrent;
+    typeof(cuCtxSynchronize) *cuCtxSynchronize;
+    typeof(cuMemAlloc) *cuMemAlloc;
+    typeof(cuMemFree) *cuMemFree;
+    typeof(cuMemcpyDtoDAsync) *cuMemcpyDtoDAsync;
 } cuda;
 
 struct instance {
@@ -133,7 +132,7 @@ static size_t visit(const struct instance *instance, const char *name, vx_enum u
     vx_reference object = vxlGetGraphObject(instance->file, name);
     vx_enum type = 0;
     vx_map_id map = 0;
-    void *memory = NULL;
+    void *memory = nullptr;
     check(vxQueryReference(object, VX_REFERENCE_TYPE, &type, sizeof(type)));
     if (type == VX_TYPE_ARRAY) {
         vx_size count = 0, stride = 0;
@@ -146,7 +145,7 @@ static size_t visit(const struct instance *instance, const char *name, vx_enum u
         return count * stride;
     }
     const vx_rectangle_t all = {0, 0, instance->workload->width, instance->workload->height};
-    vx_imagepatch_addressing_t layout = {0};
+    vx_imagepatch_addressing_t layout = {};
     check(vxMapImagePatch((vx_image)object, &all, 0, &map, &layout, &memory, usage,
                           VX_MEMORY_TYPE_HOST, 0));
     size_t bytes = (size_t)layout.stride_x * all.end_x;
@@ -162,9 +161,8 @@ static void paint_row(vx_uint8 *row, size_t bytes, vx_uint32 y, void *is_right)
         row[x] = scene(x + (*(int *)is_right ? 2 + (x / 90 + y / 70) % 12 : 0), y);
 }
 
-static void hash_row(vx_uint8 *row, size_t bytes, vx_uint32 y, void *hash)
+static void hash_row(vx_uint8 *row, size_t bytes, vx_uint32, void *hash)
 {
-    (void)y;
     for (size_t i = 0; i < bytes; i++)
         *(vx_uint64 *)hash = (*(vx_uint64 *)hash ^ row[i]) * 0x100000001b3;
 }
@@ -172,8 +170,8 @@ static void hash_row(vx_uint8 *row, size_t bytes, vx_uint32 y, void *hash)
 static struct instance create(vx_context context, const struct workload *workload,
                               const char *target)
 {
-    struct instance instance = {0};
-    vxl_binding_t bindings[5] = {{0}}, *next = bindings;
+    struct instance instance = {};
+    vxl_binding_t bindings[5] = {{}}, *next = bindings;
     for (int i = 0; i < 2; i++) {
         if (workload->inputs[i])
             *next++ = (vxl_binding_t){
@@ -192,7 +190,7 @@ static struct instance create(vx_context context, const struct workload *workloa
             check(vxReleaseReference(&binding->object));
     for (int i = 0; i < 2 && workload->inputs[i]; i++)
         visit(&instance, workload->inputs[i], VX_WRITE_ONLY, paint_row, &i);
-    check(vxlSetGraphCudaStream(instance.graph, NULL));
+    check(vxlSetGraphCudaStream(instance.graph, nullptr));
     check(vxProcessGraph(instance.graph));
     return instance;
 }
@@ -208,11 +206,12 @@ static size_t run_frame(const struct instance *instance, vx_uint64 *hash)
 {
     size_t bytes = 0;
     for (int i = 0; i < 2 && instance->workload->inputs[i]; i++)
-        bytes += visit(instance, instance->workload->inputs[i], VX_READ_AND_WRITE, NULL, NULL);
+        bytes +=
+            visit(instance, instance->workload->inputs[i], VX_READ_AND_WRITE, nullptr, nullptr);
     check(vxProcessGraph(instance->graph));
     for (int i = 0; i < 2 && instance->workload->outputs[i]; i++)
         bytes += visit(instance, instance->workload->outputs[i], VX_READ_ONLY,
-                       hash ? hash_row : NULL, hash);
+                       hash ? hash_row : nullptr, hash);
     return bytes;
 }
 
@@ -222,7 +221,7 @@ static double time_frames(const struct instance *instance, bool transfers)
     for (int i = 0; i < SAMPLES; i++) {
         double start = microseconds();
         if (transfers)
-            run_frame(instance, NULL);
+            run_frame(instance, nullptr);
         else
             check(vxProcessGraph(instance->graph));
         samples[i] = microseconds() - start;
@@ -244,7 +243,7 @@ static double time_queued(const struct instance *instances, size_t count, size_t
             if (instances)
                 check(vxlEnqueueGraph(instances[run % count].graph));
             else
-                check_cuda(cuda.cuMemcpyDtoDAsync(from + half, from, half, NULL));
+                check_cuda(cuda.cuMemcpyDtoDAsync(from + half, from, half, nullptr));
         }
         check_cuda(cuda.cuCtxSynchronize());
         samples[i] = (microseconds() - start) / (double)runs;
@@ -269,7 +268,7 @@ static bool measure(vx_context context, const struct workload *workload)
         copies[count++] = create(context, workload, "cuda");
     printf("%-21s %4ux%-4u %9.1f %9.1f %9.1f %9.1f %9.1f  %s\n", workload->name, workload->width,
            workload->height, time_queued(copies, count, runs, bytes),
-           time_queued(NULL, count, 256, bytes), alone, with_transfers, on_cpu,
+           time_queued(nullptr, count, 256, bytes), alone, with_transfers, on_cpu,
            hash == expected ? "same" : "DIFFERENT");
     fflush(stdout);
     destroy(&cpu);
@@ -284,7 +283,7 @@ static void VX_CALLBACK note_device(const vxl_device_info_t *device, void *ordin
         return;
     printf("%s %s: %s\n", device->target, device->id, device->text);
     if (strcmp(device->target, "cuda") == 0)
-        *(int *)ordinal = (int)strtol(device->id, NULL, 10);
+        *(int *)ordinal = (int)strtol(device->id, nullptr, 10);
 }
 
 int main(int argc, char **argv)
@@ -299,7 +298,7 @@ int main(int argc, char **argv)
                 LOOK_UP(driver, cuMemAlloc) && LOOK_UP(driver, cuMemFree) &&
                 LOOK_UP(driver, cuMemcpyDtoDAsync),
             "the CUDA driver lacks a function");
-    CUcontext primary = NULL;
+    CUcontext primary = nullptr;
     check_cuda(cuda.cuDevicePrimaryCtxRetain(&primary, ordinal));
     check_cuda(cuda.cuCtxSetCurrent(primary));
 

@@ -32,10 +32,9 @@ static void require(vx_status status)
     }
 }
 
-static vx_status VX_CALLBACK show(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK show(vx_node, const vx_reference *, vx_uint32)
 {
-    (void)node, (void)params, (void)count;
-    return nanosleep(&pause_time, NULL) == 0 ? VX_SUCCESS : VX_FAILURE;
+    return nanosleep(&pause_time, nullptr) == 0 ? VX_SUCCESS : VX_FAILURE;
 }
 
 static vx_status VX_CALLBACK capture(vx_node node, const vx_reference *params, vx_uint32 count)
@@ -49,7 +48,7 @@ static void add_end(vx_graph graph, const char *name, vx_kernel_f run, vx_enum d
     vx_context context = vxGetContext((vx_reference)graph);
     vx_enum id = 0;
     require(vxAllocateUserKernelId(context, &id));
-    vx_kernel kernel = vxAddUserKernel(context, name, id, run, 1, NULL, NULL, NULL);
+    vx_kernel kernel = vxAddUserKernel(context, name, id, run, 1, nullptr, nullptr, nullptr);
     require(
         vxAddParameterToKernel(kernel, 0, direction, VX_TYPE_IMAGE, VX_PARAMETER_STATE_REQUIRED));
     require(vxFinalizeKernel(kernel));
@@ -82,7 +81,7 @@ static double time_frames(enum way way)
     }
     add_end(graph, "bench.sink", show, VX_INPUT, image);
     if (way != ONE_AT_A_TIME)
-        require(vxEnableGraphStreaming(graph, NULL));
+        require(vxEnableGraphStreaming(graph, nullptr));
     captured = 0;
     require(vxProcessGraph(graph));
 

@@ -2,7 +2,6 @@
 #ifndef VXL_CONFORMANCE_SWITCH_H
 #define VXL_CONFORMANCE_SWITCH_H
 
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -1,8 +1,9 @@
 # They also build on their own, against an installed vxlite:
 #   cmake -S examples -B out -DCMAKE_PREFIX_PATH=PREFIX && cmake --build out
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(vxlite_examples LANGUAGES C)
 
+set(CMAKE_C_STANDARD 23)
 if(NOT TARGET vxlite::vxlite)
   find_package(vxlite REQUIRED COMPONENTS yaml)
 endif()

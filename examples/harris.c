@@ -10,11 +10,8 @@ enum {
     KEPT = 10
 };
 
-static void VX_CALLBACK print_log(vx_context context, vx_reference object, vx_status status,
-                                  const vx_char *text)
+static void VX_CALLBACK print_log(vx_context, vx_reference, vx_status status, const vx_char *text)
 {
-    (void)context;
-    (void)object;
     fprintf(stderr, "error %d: %s\n", status, text);
 }
 

@@ -8,8 +8,8 @@
 
 static bool save_edges(vx_context context, const char *graph_path, vx_image image, const char *path)
 {
-    const vxl_binding_t bindings[] = {{"image", (vx_reference)image}, {NULL}};
-    const vxl_setting_t params[] = {{"threshold", "48"}, {NULL}};
+    const vxl_binding_t bindings[] = {{"image", (vx_reference)image}, {}};
+    const vxl_setting_t params[] = {{"threshold", "48"}, {}};
     vxl_graph_file file;
     vx_graph graph = vxlLoadGraph(context, graph_path, bindings, params, &file);
     if (!graph) {

@@ -22,8 +22,8 @@ static bool transfer(vx_image image, png_image *png, vx_enum usage, const char *
         return false;
     }
     bool ok = usage == VX_WRITE_ONLY
-                  ? png_image_finish_read(png, NULL, pixels, layout.stride_y, NULL)
-                  : png_image_write_to_file(png, path, 0, pixels, layout.stride_y, NULL);
+                  ? png_image_finish_read(png, nullptr, pixels, layout.stride_y, nullptr)
+                  : png_image_write_to_file(png, path, 0, pixels, layout.stride_y, nullptr);
     vxUnmapImagePatch(image, map);
     if (!ok)
         fprintf(stderr, "%s: %s\n", path, png->message);
@@ -35,13 +35,13 @@ vx_image read_png(vx_context context, const char *path, vx_df_image format)
     png_image png = {.version = PNG_IMAGE_VERSION};
     if (!png_image_begin_read_from_file(&png, path)) {
         fprintf(stderr, "%s: %s\n", path, png.message);
-        return NULL;
+        return nullptr;
     }
     png.format = png_format(format);
     vx_image image = vxCreateImage(context, png.width, png.height, format);
     bool ok = transfer(image, &png, VX_WRITE_ONLY, path);
     png_image_free(&png);
-    return ok ? image : NULL;
+    return ok ? image : nullptr;
 }
 
 bool write_png(vx_image image, const char *path)

@@ -2,8 +2,6 @@
 #ifndef PNG_FILE_H
 #define PNG_FILE_H
 
-#include <stdbool.h>
-
 #include <VX/vx.h>
 
 /* As VX_DF_IMAGE_U8 or VX_DF_IMAGE_RGB, whatever the file holds. NULL on failure. */

@@ -33,18 +33,17 @@ static void require(vx_status status)
 }
 
 /* Waits as a camera would, while earlier frames compute. Failing ends the stream. */
-static vx_status VX_CALLBACK capture(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK capture(vx_node node, const vx_reference *params, vx_uint32)
 {
-    (void)count;
-    int *frame = NULL;
+    int *frame = nullptr;
     vxQueryNode(node, VX_NODE_LOCAL_DATA_PTR, &frame, sizeof frame);
     if (*frame == FRAMES)
         return VX_FAILURE;
-    nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 10000000}, nullptr);
 
     vx_map_id map;
     vx_imagepatch_addressing_t layout;
-    void *pixels = NULL;
+    void *pixels = nullptr;
     vx_status status = vxMapImagePatch((vx_image)params[0], &whole, 0, &map, &layout, &pixels,
                                        VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST, VX_NOGAP_X);
     if (status != VX_SUCCESS)
@@ -66,7 +65,8 @@ static vx_node add_camera(vx_graph graph, vx_image output)
     vx_enum id = 0;
     const vx_size state = sizeof(int);
     require(vxAllocateUserKernelId(context, &id));
-    vx_kernel kernel = vxAddUserKernel(context, "example.camera", id, capture, 1, NULL, NULL, NULL);
+    vx_kernel kernel =
+        vxAddUserKernel(context, "example.camera", id, capture, 1, nullptr, nullptr, nullptr);
     require(
         vxAddParameterToKernel(kernel, 0, VX_OUTPUT, VX_TYPE_IMAGE, VX_PARAMETER_STATE_REQUIRED));
     require(vxSetKernelAttribute(kernel, VX_KERNEL_LOCAL_DATA_SIZE, &state, sizeof state));

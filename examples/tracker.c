@@ -15,11 +15,8 @@ enum {
 
 #define SLOT(delay, index) ((void *)vxGetReferenceFromDelay(delay, index))
 
-static void VX_CALLBACK print_log(vx_context context, vx_reference object, vx_status status,
-                                  const vx_char *text)
+static void VX_CALLBACK print_log(vx_context, vx_reference, vx_status status, const vx_char *text)
 {
-    (void)context;
-    (void)object;
     fprintf(stderr, "error %d: %s\n", status, text);
 }
 
@@ -66,7 +63,7 @@ static bool track(vx_context context, vx_image frame, char **paths)
     /* The first frame fills the slots that the second looks back at. */
     if (vxuGaussianPyramid(context, frame, SLOT(pyramids, -1)) != VX_SUCCESS ||
         vxuHarrisCorners(context, frame, make_float(context, 0.00001f), make_float(context, 10),
-                         make_float(context, 0.04f), 3, 3, SLOT(points, -1), NULL) != VX_SUCCESS)
+                         make_float(context, 0.04f), 3, 3, SLOT(points, -1), nullptr) != VX_SUCCESS)
         return false;
 
     vx_graph graph = vxCreateGraph(context);

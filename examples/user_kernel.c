@@ -14,10 +14,9 @@ enum {
 };
 
 /* Refuses what the kernel cannot take, and describes its output. */
-static vx_status VX_CALLBACK validate(vx_node node, const vx_reference params[], vx_uint32 count,
+static vx_status VX_CALLBACK validate(vx_node node, const vx_reference params[], vx_uint32,
                                       vx_meta_format metas[])
 {
-    (void)count;
     vx_df_image format = 0;
     vxQueryImage((vx_image)params[INPUT], VX_IMAGE_FORMAT, &format, sizeof format);
     if (format == VX_DF_IMAGE_U8)
@@ -27,10 +26,8 @@ static vx_status VX_CALLBACK validate(vx_node node, const vx_reference params[],
 }
 
 /* Rounds each pixel to one of a few levels. A kernel may map its virtual images like any others. */
-static vx_status VX_CALLBACK posterize(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK posterize(vx_node, const vx_reference *params, vx_uint32)
 {
-    (void)node;
-    (void)count;
     vx_image input = (vx_image)params[INPUT], output = (vx_image)params[OUTPUT];
     vx_uint32 levels = 0;
     vxCopyScalar((vx_scalar)params[LEVELS], &levels, VX_READ_ONLY, VX_MEMORY_TYPE_HOST);
@@ -40,7 +37,7 @@ static vx_status VX_CALLBACK posterize(vx_node node, const vx_reference *params,
     for (vx_uint32 value = 0; value < 256; value++)
         table[value] = (vx_uint8)(value * levels / 256 * 255 / (levels - 1));
 
-    vx_rectangle_t all = {0};
+    vx_rectangle_t all = {};
     vxQueryImage(input, VX_IMAGE_WIDTH, &all.end_x, sizeof all.end_x);
     vxQueryImage(input, VX_IMAGE_HEIGHT, &all.end_y, sizeof all.end_y);
     vx_map_id read_map, write_map;
@@ -70,7 +67,7 @@ static vx_kernel add_posterize(vx_context context)
     vx_enum id = 0;
     vxAllocateUserKernelId(context, &id);
     vx_kernel kernel = vxAddUserKernel(context, "org.example.posterize", id, posterize, PARAMETERS,
-                                       validate, NULL, NULL);
+                                       validate, nullptr, nullptr);
     vxAddParameterToKernel(kernel, INPUT, VX_INPUT, VX_TYPE_IMAGE, VX_PARAMETER_STATE_REQUIRED);
     vxAddParameterToKernel(kernel, LEVELS, VX_INPUT, VX_TYPE_UINT32, VX_PARAMETER_STATE_REQUIRED);
     vxAddParameterToKernel(kernel, OUTPUT, VX_OUTPUT, VX_TYPE_IMAGE, VX_PARAMETER_STATE_REQUIRED);
@@ -98,11 +95,8 @@ static bool write_poster(vx_context context, vx_image photo, const char *path)
     return vxProcessGraph(graph) == VX_SUCCESS && write_png(poster, path);
 }
 
-static void VX_CALLBACK print_log(vx_context context, vx_reference object, vx_status status,
-                                  const vx_char *text)
+static void VX_CALLBACK print_log(vx_context, vx_reference, vx_status status, const vx_char *text)
 {
-    (void)context;
-    (void)object;
     fprintf(stderr, "error %d: %s\n", status, text);
 }
 

@@ -56,7 +56,7 @@
     OP(multiply)                                                                                   \
     OP(non_linear_filter)                                                                          \
     OP(non_max_suppression)                                                                        \
-    OP(not )                                                                                       \
+    OP(not)                                                                                        \
     OP(optical_flow_pyr_lk)                                                                        \
     OP(or)                                                                                         \
     OP(phase)                                                                                      \
@@ -89,4 +89,4 @@
 
 EVERY_OP(DECLARE)
 
-const struct vxl_op *const vxl_op_list[] = {EVERY_OP(ADDRESS) NULL};
+const struct vxl_op *const vxl_op_list[] = {EVERY_OP(ADDRESS) nullptr};

@@ -28,7 +28,7 @@ enum {
 /* The rest of a row for the odd side of a square window. */
 #define VXL_WINDOW_SIZE(key, text, smallest, largest)                                              \
     VXL_SCALAR_IN(VX_TYPE_INT32, key, text, 3), .min = (smallest), .max = (largest),               \
-                                                .odd = vx_true_e, .shapes_plan = vx_true_e
+        .odd = vx_true_e, .shapes_plan = vx_true_e
 
 /* A row for the count that goes with an output array. */
 #define VXL_FOUND_COUNT(key)                                                                       \

@@ -17,7 +17,7 @@ struct vxl_bodies {
     static const struct vxl_bodies name = {{{&name##_u8, &name##_u8, &name##_u8},                  \
                                             {&name##_u16, &name##_u16, &name##_u16},               \
                                             {&name##_f32, &name##_f32, &name##_f32}}}
-#define VXL_COLOR_BODIES(name, file) VXL_PIXEL_BODIES(name, file, NULL, NULL, NULL)
+#define VXL_COLOR_BODIES(name, file) VXL_PIXEL_BODIES(name, file, nullptr, nullptr, nullptr)
 #define VXL_FORMAT_BODIES(name, file)                                                              \
     VXL_BODY(name##_u8, file);                                                                     \
     VXL_BODY(name##_u16, file);                                                                    \

@@ -211,7 +211,7 @@ vx_map_id vxl_find_map(const void *object, const void *address, struct vxl_map_l
 
 void vxl_close_maps(const void *object)
 {
-    for (struct map *map; (map = take_map(object, NULL));)
+    for (struct map *map; (map = take_map(object, nullptr));)
         finish_map(map);
 }
 
@@ -224,5 +224,5 @@ vx_status vxl_prepare_swap(const char *function, vx_reference object)
                             function, vxl_type_phrase(object->type));
     }
     /* The application may free the previous memory at once. */
-    return vxl_report(function, object, vxl_settle(object->context, NULL));
+    return vxl_report(function, object, vxl_settle(object->context, nullptr));
 }

@@ -20,7 +20,7 @@ struct block {
 struct holes {
     struct hole {
         size_t start, end;
-    } * list;
+    } *list;
     size_t count, total;
 };
 
@@ -40,7 +40,7 @@ static void remove_hole(struct holes *holes, struct hole *hole)
 /* From the smallest hole that fits, or else at the end. */
 static size_t take(struct holes *holes, size_t size)
 {
-    struct hole *best = NULL, *end = holes->list + holes->count;
+    struct hole *best = nullptr, *end = holes->list + holes->count;
     size_t least = SIZE_MAX;
     for (struct hole *hole = holes->list; hole < end && least != size; hole++) {
         if (hole->end - hole->start >= size && hole->end - hole->start < least) {
@@ -206,7 +206,7 @@ vx_status vxl_plan_memory(struct vxl_plan *plan)
 {
     struct block *blocks = calloc(plan->value_count + plan->step_count + 1, sizeof(*blocks));
     if (!blocks)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the graph's arena");
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the graph's arena");
     vx_status status = VX_SUCCESS;
     for (unsigned i = 0; i < plan->value_count && status == VX_SUCCESS; i++) {
         const struct vxl_value *value = &plan->values[i];

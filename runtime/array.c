@@ -62,7 +62,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_ARRAY_NUMITEMS, vx_array, count)},
     {VXL_FIELD(VX_ARRAY_CAPACITY, vx_array, capacity)},
     {VXL_FIELD(VX_ARRAY_ITEMSIZE, vx_array, item_size)},
-    {0},
+    {},
 };
 
 vx_status vxQueryArray(vx_array array, vx_enum attribute, void *ptr, vx_size size)

@@ -11,7 +11,7 @@ static const struct vxl_attribute *find(const char *function, vx_reference objec
     }
     vxl_fail(object, VX_ERROR_NOT_SUPPORTED, "%s: expected a supported attribute of %s, given %#x",
              function, vxl_type_phrase(type), id);
-    return NULL;
+    return nullptr;
 }
 
 static size_t value_size(void *object, const struct vxl_attribute *attribute)

@@ -92,7 +92,7 @@ static vx_status run_frame(const struct rehearsal *rehearsal, struct vxl_plan *p
 /* The best time of a few runs, or UINT64_MAX if the graph cannot run there. */
 static uint64_t time_place(const struct rehearsal *rehearsal, enum vxl_place place)
 {
-    struct vxl_plan *plan = NULL;
+    struct vxl_plan *plan = nullptr;
     if (vxl_plan_create(rehearsal->graph, place, &plan) != VX_SUCCESS)
         return UINT64_MAX;
     uint64_t best = UINT64_MAX, spent = 0, time = 0;
@@ -123,7 +123,7 @@ static void rehearse(vx_graph graph, uint64_t times[VXL_PLACES])
 {
     unsigned devices = 0;
     for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++) {
-        struct vxl_device *device = NULL;
+        struct vxl_device *device = nullptr;
         if (vxl_open_device(graph->base.context, place, &device) == VX_SUCCESS)
             devices |= 1u << place;
     }
@@ -132,7 +132,7 @@ static void rehearse(vx_graph graph, uint64_t times[VXL_PLACES])
         params += graph->order[n]->op->info.param_count;
     struct rehearsal rehearsal = {graph, .params = calloc(params, sizeof(vx_reference))};
     if (devices && rehearsal.params && vxl_doubles_init(&rehearsal.doubles, params) &&
-        vxl_settle(graph->base.context, NULL) == VX_SUCCESS && make_doubles(&rehearsal)) {
+        vxl_settle(graph->base.context, nullptr) == VX_SUCCESS && make_doubles(&rehearsal)) {
         exchange(&rehearsal);
         for (enum vxl_place place = 0; place < VXL_PLACES; place++)
             if (place == VXL_HOST || devices & 1u << place)

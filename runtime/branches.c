@@ -47,9 +47,8 @@ struct linker {
     size_t keys;
 };
 
-static void count_key(void *state, vx_reference used, bool writes)
+static void count_key(void *state, vx_reference, bool)
 {
-    (void)used, (void)writes;
     ((struct linker *)state)->keys++;
 }
 
@@ -202,7 +201,7 @@ static void help(void *argument)
     branches->helpers--;
     pthread_cond_broadcast(&branches->monitor.changed);
     pthread_mutex_unlock(&branches->monitor.lock);
-    vxl_set_entries(NULL);
+    vxl_set_entries(nullptr);
 }
 
 static vx_status run_together(struct vxl_branches *branches, unsigned first, unsigned helpers)
@@ -223,8 +222,9 @@ static vx_status run_together(struct vxl_branches *branches, unsigned first, uns
     while (branches->helpers)
         pthread_cond_wait(&branches->monitor.changed, &branches->monitor.lock);
     pthread_mutex_unlock(&branches->monitor.lock);
-    return branches->status == VX_SUCCESS ? VX_SUCCESS
-                                          : vxl_fail(NULL, branches->status, "%s", branches->error);
+    return branches->status == VX_SUCCESS
+               ? VX_SUCCESS
+               : vxl_fail(nullptr, branches->status, "%s", branches->error);
 }
 
 /* By the times of the section's latest run: one for each slow step but the slowest. */
@@ -244,7 +244,7 @@ static vx_status run_section(struct vxl_branches *branches, unsigned first)
     bool may_book = branches->may_book;
     for (unsigned i = first; i <= branches->links[first].last && status == VX_SUCCESS; i++) {
         status = helpers ? status : run_timed(branches, i);
-        may_book |= branches->plan->steps[i].stages->node->kernel != NULL;
+        may_book |= branches->plan->steps[i].stages->node->kernel != nullptr;
     }
     /* Without more threads, the section still runs. */
     unsigned wanted = status == VX_SUCCESS && may_book ? count_helpers(branches, first) : 0;

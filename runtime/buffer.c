@@ -16,7 +16,7 @@ enum {
 void vxl_buffer_init(struct vxl_buffer *buffer, vx_context context)
 {
     *buffer = (struct vxl_buffer){.context = context};
-    pthread_mutex_init(&buffer->lock, NULL);
+    pthread_mutex_init(&buffer->lock, nullptr);
 }
 
 void vxl_buffer_destroy(struct vxl_buffer *buffer)
@@ -28,7 +28,7 @@ void vxl_buffer_destroy(struct vxl_buffer *buffer)
 void vxl_buffer_reshape(struct vxl_buffer *buffer, size_t row_bytes, size_t rows)
 {
     for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++) {
-        struct vxl_device *device = NULL;
+        struct vxl_device *device = nullptr;
         if (!(buffer->owned & 1u << place) ||
             vxl_open_device(buffer->context, place, &device) != VX_SUCCESS)
             continue;
@@ -67,7 +67,7 @@ vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place)
         return VX_SUCCESS;
     struct vxl_view view = {.pitch = (ptrdiff_t)vxl_buffer_pitch(buffer)};
     if (buffer->rows && buffer->row_bytes > PTRDIFF_MAX / 2 / buffer->rows)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory: needed %zu x %zu bytes",
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory: needed %zu x %zu bytes",
                         buffer->rows, buffer->row_bytes);
     size_t size = (size_t)view.pitch * buffer->rows;
     if (place == VXL_HOST) {
@@ -75,12 +75,12 @@ vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place)
         size_t alignment = host_alignment(buffer);
         view.memory = calloc(1, vxl_round_up(size, alignment) + alignment);
         if (!view.memory)
-            return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory: needed %zu bytes", size);
+            return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory: needed %zu bytes", size);
         view.offset = (ptrdiff_t)(-(uintptr_t)view.memory % alignment);
         if (!buffer->current)
             buffer->current = 1u << VXL_HOST;
     } else {
-        struct vxl_device *device = NULL;
+        struct vxl_device *device = nullptr;
         vx_status status = vxl_open_device(buffer->context, place, &device);
         if (status == VX_SUCCESS)
             status = device->backend->allocate(device, size, &view.memory);
@@ -95,7 +95,7 @@ vx_status vxl_buffer_allocate(struct vxl_buffer *buffer, enum vxl_place place)
 void vxl_buffer_pin(struct vxl_buffer *buffer, enum vxl_place place)
 {
     unsigned both = 1u << VXL_HOST | 1u << place;
-    struct vxl_device *device = NULL;
+    struct vxl_device *device = nullptr;
     if (place == VXL_HOST || (buffer->owned & both) != both || buffer->pinned & 1u << place ||
         !is_worth_pinning(buffer) ||
         vxl_open_device(buffer->context, place, &device) != VX_SUCCESS || !device->backend->pin)
@@ -131,7 +131,7 @@ vx_status vxl_copy_rows(struct vxl_queue *queue, bool to_device, struct vxl_view
 static vx_status transfer(struct vxl_buffer *buffer, enum vxl_place place, bool to_device,
                           struct vxl_queue *const queues[VXL_PLACES])
 {
-    struct vxl_queue *queue = queues ? queues[place] : NULL;
+    struct vxl_queue *queue = queues ? queues[place] : nullptr;
     bool borrowed = !queue;
     vx_status status = borrowed ? vxl_borrow_queue(buffer->context, place, &queue) : VX_SUCCESS;
     if (status != VX_SUCCESS)
@@ -200,9 +200,9 @@ vx_status vxl_buffer_hand_back(struct vxl_buffer *buffer,
 
 vx_status vxl_buffer_begin_host(struct vxl_buffer *buffer, enum vxl_intent intent)
 {
-    vx_status status = vxl_settle(buffer->context, NULL);
+    vx_status status = vxl_settle(buffer->context, nullptr);
     if (status == VX_SUCCESS)
-        status = vxl_buffer_acquire(buffer, VXL_HOST, intent, NULL);
+        status = vxl_buffer_acquire(buffer, VXL_HOST, intent, nullptr);
     if (status == VX_SUCCESS)
         buffer->host_users++;
     return status;
@@ -214,7 +214,7 @@ vx_status vxl_buffer_end_host(struct vxl_buffer *buffer, enum vxl_intent intent)
     /* Another map may have ended, or a graph run, since this one began. */
     if (intent != VXL_READ)
         buffer->current = 1u << VXL_HOST;
-    vx_status status = buffer->imported ? refresh(buffer, buffer->home, NULL) : VX_SUCCESS;
+    vx_status status = buffer->imported ? refresh(buffer, buffer->home, nullptr) : VX_SUCCESS;
     /* A download while a map is still open would undo what was written through it. */
     if (--buffer->host_users == 0 && buffer->imported && status == VX_SUCCESS)
         buffer->current = 1u << buffer->home;

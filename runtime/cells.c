@@ -41,11 +41,11 @@ static struct vxl_cell *cell_for(const struct survey *survey, vx_reference objec
 static vx_status feed_delay(struct vxl_feed *feed, vx_reference delay, vx_reference object)
 {
     if (object != vxl_part(delay, 0))
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected all of slot 0 for a queue into a delay, given another object");
     for (unsigned i = 0; i < delay->part_count; i++)
         if (!vxl_is_listed(feed, vxl_fed_ref(feed, delay->parts[i])))
-            return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+            return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                             "expected every slot of the delay in the list, given one without some");
     if (feed->history_count == delay->part_count)
         return VX_SUCCESS;
@@ -64,9 +64,9 @@ static vx_status add_feed(const struct survey *survey, struct vxl_feed *feed)
 {
     vx_graph graph = survey->runner->graph;
     const struct vxl_graph_parameter parameter = vxl_graph_parameter(graph, feed->index);
-    vx_reference object = parameter.node->graph ? parameter.node->params[parameter.index] : NULL;
+    vx_reference object = parameter.node->graph ? parameter.node->params[parameter.index] : nullptr;
     if (!object || object->scope)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a node with a real object there, given %s",
                         object ? "a virtual one" : "none");
     vx_reference whole = parameter.node->state->slots[parameter.index].whole;
@@ -76,13 +76,13 @@ static vx_status add_feed(const struct survey *survey, struct vxl_feed *feed)
     for (vx_uint32 i = 0; i < feed->ref_count; i++) {
         vx_status status = vxl_check_queued(feed, object, feed->refs[i]);
         if (status != VX_SUCCESS)
-            return vxl_fail(NULL, status, "reference %u: %s", i, vxlGetLastError());
+            return vxl_fail(nullptr, status, "reference %u: %s", i, vxlGetLastError());
     }
     vx_delay delay = vxl_delay_of(object);
     bool is_delayed = delay && is_aged(graph, (vx_reference)delay);
     struct vxl_cell *cell = cell_for(survey, is_delayed ? (vx_reference)delay : object);
     if (cell->feed)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected an object of its own, given that of parameter %u",
                         cell->feed->index);
     cell->feed = feed;
@@ -198,7 +198,7 @@ static vx_status survey_graph(struct survey *survey, vx_graph lane)
     }
     for (unsigned n = 0; n < lane->node_count; n++) {
         vx_node node = lane->nodes[n];
-        survey->has_callback |= node->callback != NULL;
+        survey->has_callback |= node->callback != nullptr;
         for (unsigned i = 0; i < node->op->info.param_count && status == VX_SUCCESS; i++)
             if (node->params[i] && !vxl_is_own(lane, node->params[i]))
                 status = follow(survey, node, i);

@@ -54,7 +54,7 @@ vx_status vxl_check_scalar(vx_node node, unsigned index)
     const vxl_param_info_t *param = &node->op->params[index];
     double value = vxl_node_number(node, index);
     if (param->choices) {
-        struct alternatives list = {0};
+        struct alternatives list = {};
         for (const vxl_choice_t *choice = param->choices; choice->name; choice++)
             offer(&list, choice->name);
         return vxl_refuse(node, index, VX_ERROR_INVALID_VALUE, "expected %s, given the enum 0x%x",
@@ -221,7 +221,7 @@ static uint64_t applicable_signatures(vx_node node)
 static vx_status match_format(vx_node node, unsigned index, unsigned column, uint64_t *rows)
 {
     vx_df_image given = vxl_base_image(node->params[index])->format;
-    struct alternatives list = {0};
+    struct alternatives list = {};
     uint64_t matches = 0;
     for (uint64_t rest = *rows; rest; rest &= rest - 1) {
         vx_df_image format = node->op->signatures[__builtin_ctzll(rest)].formats[column];

@@ -22,11 +22,11 @@ vx_status vxl_default_isa(const struct vxl_targets *targets, enum vxl_isa *isa)
         --*isa;
     vx_status status = *targets->default_isa ? find_isa(targets->default_isa, isa) : VX_SUCCESS;
     if (status == VX_ERROR_INVALID_VALUE)
-        return vxl_fail(NULL, status,
+        return vxl_fail(nullptr, status,
                         "VXLITE_ISA: expected generic, avx2, avx512 or neon, given \"%s\"",
                         targets->default_isa);
     return status == VX_SUCCESS ? status
-                                : vxl_fail(NULL, status, "VXLITE_ISA: %s", vxlGetLastError());
+                                : vxl_fail(nullptr, status, "VXLITE_ISA: %s", vxlGetLastError());
 }
 
 bool vxl_find_place(const char *name, enum vxl_place *place)
@@ -42,18 +42,18 @@ vx_status vxl_choose_target(vx_context context, vx_enum target_enum, const char 
                             struct vxl_choice *choice)
 {
     if (target_enum != VX_TARGET_ANY && (target_enum != VX_TARGET_STRING || !name))
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED,
                         "expected VX_TARGET_ANY, or VX_TARGET_STRING and a name");
-    struct vxl_choice chosen = {0};
+    struct vxl_choice chosen = {};
     vx_status status = VX_SUCCESS;
     if (target_enum == VX_TARGET_STRING && strcasecmp(name, "any") != 0) {
-        struct vxl_device *device = NULL;
+        struct vxl_device *device = nullptr;
         chosen.kind = strcasecmp(name, "auto") == 0 ? VXL_CHOICE_AUTO : VXL_CHOICE_FIXED;
         if (chosen.kind == VXL_CHOICE_AUTO || vxl_find_place(name, &chosen.place))
             status = vxl_default_isa(context->targets, &chosen.isa);
         else if ((status = find_isa(name, &chosen.isa)) == VX_ERROR_INVALID_VALUE)
             return vxl_fail(
-                NULL, VX_ERROR_NOT_SUPPORTED,
+                nullptr, VX_ERROR_NOT_SUPPORTED,
                 "expected the target cpu, opencl, cuda, auto, any, generic, avx2, avx512 or "
                 "neon, given \"%s\"",
                 name);
@@ -73,7 +73,7 @@ vx_status vxl_resolve_target(vx_context context, struct vxl_choice *choice)
     pthread_mutex_lock(&targets->lock);
     memcpy(name, targets->default_target, sizeof(name));
     if (*targets->bad_threads)
-        status = vxl_fail(NULL, VX_ERROR_INVALID_VALUE,
+        status = vxl_fail(nullptr, VX_ERROR_INVALID_VALUE,
                           "VXLITE_THREADS: expected a number from 1 to %d, given \"%s\"",
                           VXL_MAX_THREADS, targets->bad_threads);
     pthread_mutex_unlock(&targets->lock);
@@ -84,7 +84,7 @@ vx_status vxl_resolve_target(vx_context context, struct vxl_choice *choice)
     /* vxlSetDefaultTarget keeps only names that work. */
     status = vxl_choose_target(context, VX_TARGET_STRING, name, choice);
     return status == VX_SUCCESS ? status
-                                : vxl_fail(NULL, status, "VXLITE_TARGET: %s", vxlGetLastError());
+                                : vxl_fail(nullptr, status, "VXLITE_TARGET: %s", vxlGetLastError());
 }
 
 vx_status VX_API_CALL vxlSetDefaultTarget(vx_context context, const vx_char *target)

@@ -91,14 +91,14 @@ vx_status vxl_copy_contents(vx_reference to, vx_reference from)
     for (size_t i = 0, count = vxl_count_leaves(to); i < count; i++) {
         vx_reference target = vxl_leaf(to, i), source = vxl_leaf(from, i);
         if (vxl_lacks_memory(target) || vxl_lacks_memory(source))
-            return vxl_fail(NULL, VX_ERROR_NO_MEMORY,
+            return vxl_fail(nullptr, VX_ERROR_NO_MEMORY,
                             "expected %s with memory, given one whose handle was swapped out",
                             vxl_type_phrase(target->type));
         vx_status status = VX_SUCCESS;
         if (source->buffer)
-            status = vxl_buffer_acquire(source->buffer, VXL_HOST, VXL_READ, NULL);
+            status = vxl_buffer_acquire(source->buffer, VXL_HOST, VXL_READ, nullptr);
         if (target->buffer && status == VX_SUCCESS)
-            status = vxl_buffer_acquire(target->buffer, VXL_HOST, VXL_UPDATE, NULL);
+            status = vxl_buffer_acquire(target->buffer, VXL_HOST, VXL_UPDATE, nullptr);
         if (status != VX_SUCCESS)
             return status;
         copy_leaf(target, source);

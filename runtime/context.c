@@ -40,11 +40,11 @@ static void destroy_context(vx_reference self)
 vx_context vxCreateContext(void)
 {
     vx_context context =
-        vxl_create(__func__, NULL, VX_TYPE_CONTEXT, sizeof *context, destroy_context);
+        vxl_create(__func__, nullptr, VX_TYPE_CONTEXT, sizeof *context, destroy_context);
     if (!context)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
-    pthread_mutex_init(&context->lock, NULL);
-    pthread_mutex_init(&context->log_lock, NULL);
+    pthread_mutex_init(&context->lock, nullptr);
+    pthread_mutex_init(&context->log_lock, nullptr);
     context->base.wind_down = wind_down_context;
     context->fusion = true;
     context->immediate_border.mode = VX_BORDER_UNDEFINED;
@@ -55,7 +55,7 @@ vx_context vxCreateContext(void)
     if (!context->targets || !context->crew || !context->events ||
         !vxl_add_builtin_kernels(context))
         return vxl_abandon(context,
-                           vxl_fail(NULL, VX_ERROR_NO_MEMORY, "%s: out of memory", __func__));
+                           vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "%s: out of memory", __func__));
     return context;
 }
 
@@ -85,7 +85,7 @@ vx_status vxl_check_border(const vx_border_t *border)
     case VXL_BORDER_AUTO:
         return VX_SUCCESS;
     default:
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE,
                         "expected a border mode of vx_border_e or vxl_border_e, given %#x",
                         border->mode);
     }
@@ -97,15 +97,13 @@ static vx_status get_references(void *context, void *value)
     return VX_SUCCESS;
 }
 
-static const char *get_implementation(void *context)
+static const char *get_implementation(void *)
 {
-    (void)context;
     return "vxlite " VXL_VERSION;
 }
 
-static const char *get_extensions(void *context)
+static const char *get_extensions(void *)
 {
-    (void)context;
     return extensions;
 }
 
@@ -128,7 +126,7 @@ static vx_status set_border_policy(void *context, const void *value)
 {
     vx_enum policy = *(const vx_enum *)value;
     if (policy != VX_BORDER_POLICY_DEFAULT_TO_UNDEFINED && policy != VX_BORDER_POLICY_RETURN_ERROR)
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE, "expected a vx_border_policy_e, given %#x",
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE, "expected a vx_border_policy_e, given %#x",
                         policy);
     ((vx_context)context)->immediate_border_policy = policy;
     return VX_SUCCESS;
@@ -144,7 +142,7 @@ static vx_status set_threads(void *context, const void *value)
 {
     vx_uint32 threads = *(const vx_uint32 *)value;
     if (threads < 1 || threads > VXL_MAX_THREADS)
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE, "expected 1 to %d threads, given %u",
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE, "expected 1 to %d threads, given %u",
                         VXL_MAX_THREADS, threads);
     vxl_targets_set_threads(((vx_context)context)->targets, threads);
     ((vx_context)context)->settings_version++;
@@ -186,7 +184,7 @@ static const struct vxl_attribute attributes[] = {
      .set = vxl_set_event_timeout},
     {VXL_COMPUTED(VXL_CONTEXT_THREADS, vx_uint32, get_threads), .set = set_threads},
     {VXL_COMPUTED(VXL_CONTEXT_FUSION, vx_bool, get_fusion), .set = set_fusion},
-    {0},
+    {},
 };
 
 vx_status vxQueryContext(vx_context context, vx_enum attribute, void *ptr, vx_size size)

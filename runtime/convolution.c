@@ -19,7 +19,7 @@ vx_convolution vxl_convolution_create(const char *function, vx_context context, 
     /* The coefficients follow the object. */
     vx_convolution convolution =
         vxl_create(function, context, VX_TYPE_CONVOLUTION,
-                   sizeof *convolution + columns * rows * sizeof(int16_t), NULL);
+                   sizeof *convolution + columns * rows * sizeof(int16_t), nullptr);
     if (!convolution)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     convolution->base.scope = scope;
@@ -64,7 +64,7 @@ static vx_status set_scale(void *convolution, const void *value)
 {
     vx_uint32 scale = *(const vx_uint32 *)value;
     if (__builtin_popcount(scale) != 1)
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE,
                         "expected a scale that is a power of two, given %u", scale);
     ((vx_convolution)convolution)->scale = scale;
     return VX_SUCCESS;
@@ -75,7 +75,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_CONVOLUTION_COLUMNS, vx_convolution, columns)},
     {VXL_FIELD(VX_CONVOLUTION_SCALE, vx_convolution, scale), .set = set_scale},
     {VXL_COMPUTED(VX_CONVOLUTION_SIZE, vx_size, get_size)},
-    {0},
+    {},
 };
 
 vx_status vxQueryConvolution(vx_convolution convolution, vx_enum attribute, void *ptr, vx_size size)

@@ -18,7 +18,7 @@ struct vxl_crew {
     struct vxl_fork_watch watch;
 };
 
-static _Thread_local bool is_crew_thread;
+static thread_local bool is_crew_thread;
 
 bool vxl_is_crew_thread(void)
 {
@@ -44,14 +44,14 @@ static void *serve(void *argument)
         pthread_mutex_lock(&crew->monitor.lock);
     }
     pthread_mutex_unlock(&crew->monitor.lock);
-    return NULL;
+    return nullptr;
 }
 
 static void start_afresh(void *owner)
 {
     struct vxl_crew *crew = owner;
     vxl_monitor_init(&crew->monitor);
-    crew->first = NULL;
+    crew->first = nullptr;
     crew->end = &crew->first;
     crew->threads = 0;
     for (struct member *member = crew->members; member; member = member->next)
@@ -62,7 +62,7 @@ struct vxl_crew *vxl_crew_create(void)
 {
     struct vxl_crew *crew = calloc(1, sizeof *crew);
     if (!crew)
-        return NULL;
+        return nullptr;
     start_afresh(crew);
     crew->watch = (struct vxl_fork_watch){start_afresh, crew};
     vxl_watch_forks(&crew->watch);
@@ -78,7 +78,7 @@ void vxl_crew_destroy(struct vxl_crew *crew)
     for (struct member *member = crew->members, *next; member; member = next) {
         next = member->next;
         if (!member->is_lost)
-            pthread_join(member->thread, NULL);
+            pthread_join(member->thread, nullptr);
         free(member);
     }
     vxl_monitor_destroy(&crew->monitor);
@@ -90,11 +90,11 @@ static vx_status grow(struct vxl_crew *crew, unsigned threads)
     for (; crew->threads < threads; crew->threads++) {
         struct member *member = calloc(1, sizeof *member);
         if (!member)
-            return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for another thread");
+            return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for another thread");
         int error = vxl_start_thread(&member->thread, serve, crew);
         if (error != 0) {
             free(member);
-            return vxl_fail(NULL, VX_ERROR_NO_RESOURCES, "cannot start a thread: %s",
+            return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES, "cannot start a thread: %s",
                             strerror(error));
         }
         member->next = crew->members;
@@ -124,7 +124,7 @@ void vxl_crew_send(struct vxl_crew *crew, struct vxl_errand *errand)
     pthread_mutex_lock(&crew->monitor.lock);
     /* Threads are missing only in a forked child. */
     grow(crew, crew->booked);
-    errand->next = NULL;
+    errand->next = nullptr;
     *crew->end = errand;
     crew->end = &errand->next;
     pthread_mutex_unlock(&crew->monitor.lock);

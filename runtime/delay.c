@@ -19,7 +19,7 @@ static pthread_cond_t ring_ended = PTHREAD_COND_INITIALIZER;
 static void destroy_delay(vx_reference self)
 {
     /* Queued work may still use a slot that no node holds any more. */
-    vxl_settle(self->context, NULL);
+    vxl_settle(self->context, nullptr);
     vx_delay real = ((vx_delay)self)->real;
     if (!real)
         return;
@@ -98,7 +98,7 @@ static vx_status get_type(void *delay, void *value)
 static const struct vxl_attribute attributes[] = {
     {VXL_COMPUTED(VX_DELAY_TYPE, vx_enum, get_type)},
     {VXL_COMPUTED(VX_DELAY_SLOTS, vx_size, vxl_get_part_count)},
-    {0},
+    {},
 };
 
 vx_status vxQueryDelay(vx_delay delay, vx_enum attribute, void *ptr, vx_size size)
@@ -108,7 +108,7 @@ vx_status vxQueryDelay(vx_delay delay, vx_enum attribute, void *ptr, vx_size siz
 
 vx_delay vxl_delay_of(vx_reference object)
 {
-    vx_reference owner = object ? object->owner : NULL;
+    vx_reference owner = object ? object->owner : nullptr;
     while (owner && owner->type != VX_TYPE_DELAY)
         owner = owner->owner;
     return (vx_delay)owner;
@@ -178,7 +178,7 @@ static vx_status find_ring(vx_reference object, vx_reference root, vx_delay *rin
     if (!real)
         return VX_SUCCESS;
     if (!vxl_is_repeatable(object))
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED,
                         "expected an object that can follow its delay, given images of a tensor "
                         "in one; use a view of the tensor, or a delay of images");
     *ring = vxl_delay_of(object);
@@ -186,15 +186,15 @@ static vx_status find_ring(vx_reference object, vx_reference root, vx_delay *rin
         return make_ring(object, real, ring);
     if (vxl_try_hold(*ring))
         return VX_SUCCESS;
-    *ring = NULL;
+    *ring = nullptr;
     pthread_cond_wait(&ring_ended, &ring_lock);
     return find_ring(object, root, ring);
 }
 
 vx_status vxl_hold_ring(vx_reference object, vx_delay *ring)
 {
-    *ring = NULL;
-    vx_reference leaf = object ? vxl_leaf(object, 0) : NULL;
+    *ring = nullptr;
+    vx_reference leaf = object ? vxl_leaf(object, 0) : nullptr;
     if (!leaf || vxl_root(leaf) == leaf)
         return VX_SUCCESS;
     pthread_mutex_lock(&ring_lock);
@@ -231,7 +231,7 @@ static vx_status add_aged(vx_graph graph, vx_delay delay)
             return VX_SUCCESS;
     vx_delay *aged = realloc(graph->aged, (graph->aged_count + 1) * sizeof(vx_delay));
     if (!aged)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for another delay");
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for another delay");
     vxl_hold(delay);
     graph->aged = aged;
     aged[graph->aged_count++] = delay;

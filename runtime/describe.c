@@ -72,7 +72,7 @@ static void print_ports(FILE *out, const struct vxl_plan *plan, const struct vxl
                         const vx_reference *ports)
 {
     const char *joint = "";
-    vx_node user = stage->node->kernel ? stage->node : NULL;
+    vx_node user = stage->node->kernel ? stage->node : nullptr;
     vx_enum direction = ports == stage->out ? VX_OUTPUT : VX_INPUT;
     for (unsigned i = 0; i < (user ? user->op->info.param_count : VXL_PORTS); i++) {
         vx_reference object = user ? user->params[i] : ports[i];
@@ -91,7 +91,7 @@ struct vxl_move vxl_move_before(const struct vxl_step *step, const struct vxl_us
 {
     bool kept = !use->value->written && !use->value->buffer->imported;
     if (!use->fetch)
-        return (struct vxl_move){0};
+        return (struct vxl_move){};
     return (struct vxl_move){vxl_target_list[step->place].name, kept ? ", if it changed" : ""};
 }
 
@@ -102,7 +102,7 @@ struct vxl_move vxl_move_after(const struct vxl_plan *plan, const struct vxl_ste
     bool is_last = plan->steps + use->value->last_writing_step == step;
     if (use->intent == VXL_READ || use->value->is_virtual || buffer->home == step->place ||
         !(vxl_buffer_writes_through(buffer) || is_last))
-        return (struct vxl_move){0};
+        return (struct vxl_move){};
     return (struct vxl_move){vxl_target_list[buffer->home].name,
                              buffer->imported ? "" : ", when the application reads it"};
 }
@@ -137,7 +137,7 @@ const char *vxl_step_label(const struct vxl_plan *plan, const struct vxl_step *s
 const char *vxl_host_reason(const struct vxl_stage *stage)
 {
     if (!stage->kept_on_host)
-        return NULL;
+        return nullptr;
     return stage->node->kernel ? "a user kernel" : "serial";
 }
 
@@ -186,13 +186,13 @@ const char *vxl_plan_text(struct vxl_plan *plan, bool as_dot)
 {
     char **text = as_dot ? &plan->drawing : &plan->text;
     size_t size = 0;
-    FILE *out = *text ? NULL : open_memstream(text, &size);
+    FILE *out = *text ? nullptr : open_memstream(text, &size);
     if (out) {
         number_values(plan);
         bool is_whole = (as_dot ? vxl_draw_plan : print_plan)(out, plan) && !ferror(out);
         if (fclose(out) != 0 || !is_whole) {
             free(*text);
-            *text = NULL;
+            *text = nullptr;
         }
     }
     return *text;

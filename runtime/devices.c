@@ -7,7 +7,7 @@ static struct vxl_device_request request_for(const struct vxl_targets *targets,
                                              enum vxl_place place)
 {
     const char *selector = targets->places[place].selector;
-    return (struct vxl_device_request){*selector ? selector : NULL,
+    return (struct vxl_device_request){*selector ? selector : nullptr,
                                        targets->places[place].application_queue};
 }
 
@@ -33,13 +33,13 @@ vx_status vxl_open_device(vx_context context, enum vxl_place place, struct vxl_d
 vx_status vxl_borrow_queue(vx_context context, enum vxl_place place, struct vxl_queue **queue)
 {
     struct vxl_targets *targets = context->targets;
-    struct vxl_device *device = NULL;
+    struct vxl_device *device = nullptr;
     vx_status status = vxl_open_device(context, place, &device);
     if (status != VX_SUCCESS)
         return status;
     pthread_mutex_lock(&targets->queue_lock);
     if (!targets->places[place].queue)
-        status = vxl_target_list[place].backend->open_queue(device, false, NULL,
+        status = vxl_target_list[place].backend->open_queue(device, false, nullptr,
                                                             &targets->places[place].queue);
     *queue = targets->places[place].queue;
     if (status != VX_SUCCESS)
@@ -58,13 +58,13 @@ static vx_status select_device(vx_context context, enum vxl_place place,
 {
     struct vxl_targets *targets = context->targets;
     const struct vxl_target *target = &vxl_target_list[place];
-    struct vxl_device *device = NULL;
+    struct vxl_device *device = nullptr;
     vx_status status = VX_SUCCESS;
     pthread_mutex_lock(&targets->lock);
     if (!target->backend)
         status = unavailable(target->name, left_out);
     else if (targets->places[place].device)
-        status = vxl_fail(NULL, VX_ERROR_NOT_COMPATIBLE,
+        status = vxl_fail(nullptr, VX_ERROR_NOT_COMPATIBLE,
                           "choose the %s device before its first use: the context already has %s",
                           target->name, targets->places[place].device->name);
     else if (target->backend->open(&request, &device) != VX_SUCCESS)

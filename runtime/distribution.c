@@ -58,7 +58,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_DISTRIBUTION_BINS, vx_distribution, bins)},
     {VXL_COMPUTED(VX_DISTRIBUTION_WINDOW, vx_uint32, get_window)},
     {VXL_FIELD(VX_DISTRIBUTION_SIZE, vx_distribution, buffer.row_bytes)},
-    {0},
+    {},
 };
 
 vx_status vxQueryDistribution(vx_distribution distribution, vx_enum attribute, void *ptr,
@@ -80,9 +80,8 @@ vx_status vxCopyDistribution(vx_distribution distribution, void *ptr, vx_enum us
 }
 
 vx_status vxMapDistribution(vx_distribution distribution, vx_map_id *map_id, void **ptr,
-                            vx_enum usage, vx_enum memory_type, vx_bitfield flags)
+                            vx_enum usage, vx_enum memory_type, vx_bitfield)
 {
-    (void)flags;
     vx_status status =
         vxl_check_access(__func__, distribution, VX_TYPE_DISTRIBUTION, VXL_MAP, usage, memory_type);
     return status == VX_SUCCESS

@@ -39,13 +39,13 @@ bool vxl_add_double(struct vxl_doubles *doubles, vx_reference object, uint64_t s
 vx_reference vxl_double_of(struct vxl_doubles *doubles, vx_reference object)
 {
     if (!vxl_is_repeatable(object))
-        return NULL;
+        return nullptr;
     const size_t *index = vxl_table_find(&doubles->indices, object);
     if (index)
         return doubles->list[*index].copy;
     vx_reference root = vxl_root(object);
     vx_reference outer = vxl_double_of(doubles, root != object ? root : object->owner);
     if (!outer || root == object)
-        return outer ? outer->parts[vxl_part_index(object)] : NULL;
+        return outer ? outer->parts[vxl_part_index(object)] : nullptr;
     return keep(doubles, object, vxl_repeat_view(object, outer));
 }

@@ -8,7 +8,7 @@
 struct vxl_doubles {
     struct vxl_double {
         vx_reference original, copy; /* the copy is held */
-    } * list;
+    } *list;
     size_t count;
     struct vxl_table indices; /* of the originals */
 };

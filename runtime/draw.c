@@ -124,7 +124,7 @@ static bool is_first_use(const struct vxl_step *step, const struct vxl_walk *use
 static void draw_use(struct drawing *drawing, const struct vxl_step *step,
                      const struct vxl_walk *at)
 {
-    struct vxl_move before = {0}, after = {0};
+    struct vxl_move before = {}, after = {};
     for (const struct vxl_use *use = step->uses; use < step->uses + step->use_count; use++) {
         if (use->object == at->object && is_first_use(step, at)) {
             before = vxl_move_before(step, use);
@@ -143,7 +143,7 @@ static void draw_buffers(struct drawing *drawing, const struct vxl_step *step,
     const struct vxl_plan *plan = drawing->plan;
     for (struct vxl_walk at = {stage}; vxl_walk_on(&at);) {
         const struct vxl_stage *producer =
-            stage->body && !at.writes ? stage->producers[at.port].stage : NULL;
+            stage->body && !at.writes ? stage->producers[at.port].stage : nullptr;
         if (producer) {
             fprintf(drawing->out, "  s%td -> s%td [style=dashed, label=\" ",
                     producer - plan->stages, stage - plan->stages);
@@ -169,7 +169,7 @@ static void draw_values(struct drawing *drawing, const struct vxl_stage *stage)
             continue;
         bool is_named = *object->name && strcmp(object->name, node->op->params[i].name) != 0;
         if (writes || is_named || vxl_table_find(&drawing->ovals, object))
-            draw_arrow(drawing, stage, object, writes, (struct vxl_move){0});
+            draw_arrow(drawing, stage, object, writes, (struct vxl_move){});
     }
 }
 

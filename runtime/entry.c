@@ -18,7 +18,7 @@ static vx_status bind(vx_node node, unsigned index, struct vxl_argument argument
 {
     if (argument.is_number) {
         vx_enum type = node->op->params[index].item_type;
-        vx_scalar scalar = vxl_hide(vxCreateScalar(node->base.context, type, NULL));
+        vx_scalar scalar = vxl_hide(vxCreateScalar(node->base.context, type, nullptr));
         if (!scalar)
             return VX_ERROR_NO_MEMORY;
         vxl_store_argument(scalar, argument);
@@ -29,7 +29,7 @@ static vx_status bind(vx_node node, unsigned index, struct vxl_argument argument
         if (status != VX_SUCCESS)
             return status;
         /* No delay ages during a vxu call, whose graph the application does not hold. */
-        vx_delay ring = NULL;
+        vx_delay ring = nullptr;
         status = vxl_retained(node->graph) ? vxl_hold_ring(argument.object, &ring) : VX_SUCCESS;
         if (status != VX_SUCCESS)
             return vxl_refuse(node, index, status, "%s", vxlGetLastError());
@@ -43,7 +43,7 @@ vx_node vxl_make_node(vx_graph graph, const struct vxl_op *op, const struct vxl_
 {
     if (!vxl_expect(op->info.name, graph, VX_TYPE_GRAPH))
         return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
-    vx_node node = vxl_node_create(op->info.name, graph, op, NULL);
+    vx_node node = vxl_node_create(op->info.name, graph, op, nullptr);
     if (!node)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     for (unsigned i = 0; i < op->info.param_count; i++) {

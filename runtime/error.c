@@ -6,8 +6,8 @@
 #include "runtime/context.h"
 
 /* Longer than a log entry, to leave room for a compiler's messages. */
-static _Thread_local char last_error[4 * VX_MAX_LOG_MESSAGE_LEN];
-static _Thread_local bool is_in_callback;
+static thread_local char last_error[4 * VX_MAX_LOG_MESSAGE_LEN];
+static thread_local bool is_in_callback;
 
 /* Indexed by the negated status. Only their addresses are used. */
 static const struct _vx_reference error_objects[-VX_STATUS_MIN];

@@ -24,7 +24,7 @@ struct vxl_events *vxl_events_create(void)
 {
     struct vxl_events *events = calloc(1, sizeof *events);
     if (!events)
-        return NULL;
+        return nullptr;
     vxl_monitor_init(&events->monitor);
     events->timeout = VX_TIMEOUT_WAIT_FOREVER;
     return events;
@@ -50,7 +50,7 @@ static bool make_room(struct vxl_events *events)
     if (events->count < events->capacity)
         return true;
     size_t capacity = VXL_MAX(2 * events->capacity, FIRST_CAPACITY);
-    vx_event_t *ring = capacity <= MAX_EVENTS ? malloc(capacity * sizeof *ring) : NULL;
+    vx_event_t *ring = capacity <= MAX_EVENTS ? malloc(capacity * sizeof *ring) : nullptr;
     if (!ring)
         return false;
     for (size_t i = 0; i < events->capacity; i++)
@@ -90,7 +90,7 @@ static struct vxl_events *events_of(vx_reference owner)
     if (owner->type == VX_TYPE_CONTEXT)
         return owner->context->events;
     const struct vxl_runner *runner = vxl_runner_of((vx_graph)owner);
-    return runner ? runner->events : NULL;
+    return runner ? runner->events : nullptr;
 }
 
 static vx_status expect_events(const char *function, void *owner, vx_enum type,
@@ -131,7 +131,7 @@ static bool has_event(const void *events)
 static vx_status take(const char *function, void *owner, vx_enum type, vx_event_t *event,
                       vx_bool do_not_block)
 {
-    struct vxl_events *events = NULL;
+    struct vxl_events *events = nullptr;
     vx_status status = expect_events(function, owner, type, &events);
     if (status != VX_SUCCESS)
         return status;
@@ -142,7 +142,7 @@ static vx_status take(const char *function, void *owner, vx_enum type, vx_event_
     pthread_mutex_lock(&events->monitor.lock);
     status =
         do_not_block && !has_event(events)
-            ? vxl_fail(NULL, VX_FAILURE, "%s: no event is waiting", function)
+            ? vxl_fail(nullptr, VX_FAILURE, "%s: no event is waiting", function)
             : vxl_monitor_await(function, &events->monitor, has_event, events, events->timeout);
     size_t lost = events->lost;
     events->lost = 0;
@@ -161,7 +161,7 @@ static vx_status take(const char *function, void *owner, vx_enum type, vx_event_
 static vx_status send(const char *function, void *owner, vx_enum type, vx_uint32 app_value,
                       const void *parameter)
 {
-    struct vxl_events *events = NULL;
+    struct vxl_events *events = nullptr;
     vx_status status = expect_events(function, owner, type, &events);
     if (status != VX_SUCCESS)
         return status;
@@ -180,7 +180,7 @@ static vx_status send(const char *function, void *owner, vx_enum type, vx_uint32
 
 static vx_status enable(const char *function, void *owner, vx_enum type, bool is_enabled)
 {
-    struct vxl_events *events = NULL;
+    struct vxl_events *events = nullptr;
     vx_status status = expect_events(function, owner, type, &events);
     if (status != VX_SUCCESS)
         return status;

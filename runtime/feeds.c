@@ -10,7 +10,7 @@ struct vxl_feed *vxl_find_feed(const struct vxl_runner *runner, vx_uint32 index)
     for (unsigned i = 0; i < runner->feed_count; i++)
         if (runner->feeds[i].index == index)
             return &runner->feeds[i];
-    return NULL;
+    return nullptr;
 }
 
 bool vxl_is_listed(const struct vxl_feed *feed, vx_reference ref)
@@ -23,7 +23,7 @@ bool vxl_is_listed(const struct vxl_feed *feed, vx_reference ref)
 
 bool vxl_is_fed(vx_node node, unsigned index)
 {
-    const struct vxl_runner *runner = node->graph ? node->graph->runner : NULL;
+    const struct vxl_runner *runner = node->graph ? node->graph->runner : nullptr;
     for (unsigned i = 0; runner && i < runner->feed_count; i++) {
         struct vxl_graph_parameter parameter =
             vxl_graph_parameter(node->graph, runner->feeds[i].index);
@@ -36,7 +36,7 @@ bool vxl_is_fed(vx_node node, unsigned index)
 /* The whole that a reference may stand for. That is never a delay, which a view may join later. */
 static vx_reference list_of(vx_reference ref)
 {
-    return ref->owner && ref->owner->type != VX_TYPE_DELAY ? ref->owner : NULL;
+    return ref->owner && ref->owner->type != VX_TYPE_DELAY ? ref->owner : nullptr;
 }
 
 static void forget(vx_reference ref)
@@ -66,13 +66,13 @@ void vxl_free_feeds(struct vxl_feed *feeds, unsigned count)
 static vx_status check_reference(vx_graph graph, vx_reference ref)
 {
     if (!vxl_is(ref, VX_TYPE_REFERENCE))
-        return vxl_fail(NULL, VX_ERROR_INVALID_REFERENCE, "expected a data object, given %s",
+        return vxl_fail(nullptr, VX_ERROR_INVALID_REFERENCE, "expected a data object, given %s",
                         vxl_describe(ref));
     if (!vxl_is_data_type(ref->type) || ref->type == VX_TYPE_DELAY)
-        return vxl_fail(NULL, VX_ERROR_INVALID_TYPE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_TYPE,
                         "expected a data object other than a delay, given %s", vxl_describe(ref));
     if (ref->context != graph->base.context || ref->scope)
-        return vxl_fail(NULL, VX_ERROR_INVALID_SCOPE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_SCOPE,
                         "expected a real object of the graph's context, given %s",
                         ref->scope ? "a virtual one" : "one of another context");
     return VX_SUCCESS;
@@ -81,7 +81,7 @@ static vx_status check_reference(vx_graph graph, vx_reference ref)
 vx_status vxl_check_queued(const struct vxl_feed *feed, vx_reference model, vx_reference ref)
 {
     if (feed->is_by_part && !(ref->owner && ref->owner->parts[0] == ref))
-        return vxl_fail(NULL, VX_ERROR_INVALID_TYPE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_TYPE,
                         "expected the first part of %s, as the node is replicated, given %s that "
                         "is none",
                         vxl_type_phrase(model->type), vxl_type_phrase(ref->type));
@@ -90,7 +90,7 @@ vx_status vxl_check_queued(const struct vxl_feed *feed, vx_reference model, vx_r
     vx_status status = vxl_compare_meta(&expected, &given);
     if (status != VX_SUCCESS || vxl_is_interchangeable(model, object))
         return status;
-    return vxl_fail(NULL, VX_ERROR_INVALID_TYPE,
+    return vxl_fail(nullptr, VX_ERROR_INVALID_TYPE,
                     "expected %s just like the node's, given one that differs in its parts, its "
                     "colour space, its strides or in being read-only",
                     vxl_type_phrase(model->type));
@@ -103,7 +103,7 @@ static vx_status list_references(struct vxl_feed *feed, const vx_reference *refs
     if (list)
         feed->refs = list;
     if (!list || !vxl_reserve_entries(feed, total))
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for %zu references", total);
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for %zu references", total);
     for (vx_uint32 i = 0; i < count; i++) {
         vxl_hold(refs[i]);
         vxl_hold(list_of(refs[i]));
@@ -142,26 +142,26 @@ static vx_status check_list(vx_graph graph, const vx_graph_parameter_queue_param
 {
     const vx_status refusal = VX_ERROR_INVALID_PARAMETERS;
     if (list->graph_parameter_index >= limit)
-        return vxl_fail(NULL, refusal, "expected a parameter index below %u, given %u", limit,
+        return vxl_fail(nullptr, refusal, "expected a parameter index below %u, given %u", limit,
                         list->graph_parameter_index);
     if (!list->refs_list || !list->refs_list_size)
-        return vxl_fail(NULL, refusal, "expected references, given none");
+        return vxl_fail(nullptr, refusal, "expected references, given none");
     for (vx_uint32 i = 0; i < list->refs_list_size; i++)
         if (check_reference(graph, list->refs_list[i]) != VX_SUCCESS)
             return refusal;
     for (; lists < list; lists++) {
         if (lists->graph_parameter_index == list->graph_parameter_index)
-            return vxl_fail(NULL, refusal, "expected each parameter once, given index %u again",
+            return vxl_fail(nullptr, refusal, "expected each parameter once, given index %u again",
                             list->graph_parameter_index);
         if (lists->refs_list[0] == list->refs_list[0])
-            return vxl_fail(NULL, refusal,
+            return vxl_fail(nullptr, refusal,
                             "expected a first reference of its own, given that of parameter %u",
                             lists->graph_parameter_index);
     }
     return find_parameter(graph, list).node
                ? VX_SUCCESS
                : vxl_fail(
-                     NULL, refusal,
+                     nullptr, refusal,
                      "expected a first reference that a node of the graph uses, given another");
 }
 
@@ -175,7 +175,7 @@ static vx_status configure(vx_graph graph, vx_enum mode, vx_uint32 count,
         limit += lists[i].graph_parameter_index >= graph->parameter_count;
     struct vxl_feed *feeds = calloc((size_t)count + 1, sizeof *feeds);
     if (!feeds)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for %u queues", count);
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for %u queues", count);
     vx_status status = VX_SUCCESS;
     for (vx_uint32 i = 0; i < count && status == VX_SUCCESS; i++) {
         feeds[i].index = lists[i].graph_parameter_index;
@@ -183,7 +183,7 @@ static vx_status configure(vx_graph graph, vx_enum mode, vx_uint32 count,
         if (status == VX_SUCCESS)
             status = list_references(&feeds[i], lists[i].refs_list, lists[i].refs_list_size);
         if (status != VX_SUCCESS)
-            vxl_fail(NULL, status, "list %u: %s", i, vxlGetLastError());
+            vxl_fail(nullptr, status, "list %u: %s", i, vxlGetLastError());
     }
     if (status == VX_SUCCESS)
         status = vxl_extend_parameters(graph, limit);
@@ -252,13 +252,13 @@ static vx_status add_references(struct vxl_runner *runner, vx_uint32 index, vx_u
     if (!feed)
         return VX_ERROR_INVALID_PARAMETERS;
     if (!count)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS, "expected references, given none");
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS, "expected references, given none");
     for (vx_uint32 i = 0; i < count; i++) {
         vx_status status = check_reference(runner->graph, refs[i]);
         if (status == VX_SUCCESS)
             status = vxl_check_queued(feed, vxl_fed_object(feed, feed->refs[0]), refs[i]);
         if (status != VX_SUCCESS)
-            return vxl_fail(NULL, status, "reference %u: %s", i, vxlGetLastError());
+            return vxl_fail(nullptr, status, "reference %u: %s", i, vxlGetLastError());
     }
     return list_references(feed, refs, count);
 }
@@ -266,7 +266,7 @@ static vx_status add_references(struct vxl_runner *runner, vx_uint32 index, vx_u
 vx_status vxAddReferencesToGraphParameterList(vx_graph graph, vx_uint32 index, vx_uint32 count,
                                               const vx_reference refs[])
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = expect_verified(__func__, graph, refs, &runner);
     if (status != VX_SUCCESS)
         return status;
@@ -283,16 +283,16 @@ static vx_uint32 find_references(const struct vxl_runner *runner, vx_uint32 inde
     const struct vxl_feed *feed = vxl_find_feed(runner, index);
     const struct vxl_graph_parameter parameter = vxl_graph_parameter(runner->graph, index);
     pthread_mutex_lock(&runner->graph->base.context->lock);
-    *only = parameter.node ? vxl_current_param(parameter.node, parameter.index) : NULL;
+    *only = parameter.node ? vxl_current_param(parameter.node, parameter.index) : nullptr;
     pthread_mutex_unlock(&runner->graph->base.context->lock);
     *refs = feed ? feed->refs : only;
-    return feed ? feed->ref_count : *only != NULL;
+    return feed ? feed->ref_count : *only != nullptr;
 }
 
 vx_status vxGetGraphParameterRefsList(vx_graph graph, vx_uint32 index, vx_uint32 count,
                                       vx_reference refs[])
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = expect_verified(__func__, graph, refs, &runner);
     if (status != VX_SUCCESS)
         return status;
@@ -317,7 +317,7 @@ vx_status vxGetGraphParameterRefsList(vx_graph graph, vx_uint32 index, vx_uint32
 vx_status vxGetGraphParameterConfig(vx_graph graph, vx_uint32 count,
                                     vx_graph_parameter_config_t configs[])
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = expect_verified(__func__, graph, configs, &runner);
     if (status != VX_SUCCESS)
         return status;

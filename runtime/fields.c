@@ -97,5 +97,5 @@ const vxl_field_info_t *vxlGetStructField(vx_enum type, vx_uint32 index)
     for (size_t i = 0; i < VXL_COUNT(structs); i++)
         if (structs[i].type == type && index < structs[i].count)
             return &structs[i].fields[index];
-    return NULL;
+    return nullptr;
 }

@@ -2,9 +2,7 @@
 #include "runtime/objects.h"
 
 #define PLANAR(name, format, planes, across, down)                                                 \
-    {                                                                                              \
-        name, format, VX_TYPE_UINT8, 3, 1, planes, across, down                                    \
-    }
+    {name, format, VX_TYPE_UINT8, 3, 1, planes, across, down}
 
 static const vxl_format_info_t formats[] = {
     {"u8", VX_DF_IMAGE_U8, VX_TYPE_UINT8, 1, 1, 1, 1, 1},
@@ -30,7 +28,7 @@ static const vxl_format_info_t formats[] = {
 
 const vxl_format_info_t *vxlGetFormat(vx_uint32 index)
 {
-    return index < VXL_COUNT(formats) ? &formats[index] : NULL;
+    return index < VXL_COUNT(formats) ? &formats[index] : nullptr;
 }
 
 const vxl_format_info_t *vxlFindFormat(vx_df_image format)
@@ -40,7 +38,7 @@ const vxl_format_info_t *vxlFindFormat(vx_df_image format)
         if (formats[i].format == format)
             return &formats[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 vx_df_image vxl_format_canonical(vx_df_image format)

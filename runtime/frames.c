@@ -20,7 +20,7 @@ static struct vxl_lane *lane_of(struct vxl_pipeline *pipeline, uint64_t frame)
     for (unsigned i = 0; i < pipeline->lane_count && frame; i++)
         if (pipeline->lanes[i].frame == frame)
             return &pipeline->lanes[i];
-    return NULL;
+    return nullptr;
 }
 
 static bool is_triggered(struct vxl_pipeline *pipeline)
@@ -71,10 +71,10 @@ struct visit {
 static const void *shared_key(const struct vxl_lane *lane, vx_reference used)
 {
     if (used->type != VX_TYPE_NODE)
-        return vxl_is_own(lane->graph, used) ? NULL : vxl_root(used);
+        return vxl_is_own(lane->graph, used) ? nullptr : vxl_root(used);
     vx_node node = (vx_node)used, principal = node->state->principal;
     return node->kernel || vxl_is_observed(node) || principal == lane->pipeline->trigger ? principal
-                                                                                         : NULL;
+                                                                                         : nullptr;
 }
 
 static void claim(void *state, vx_reference used, bool writes)
@@ -164,9 +164,8 @@ vx_status vxl_lane_compute(struct vxl_lane *lane, struct vxl_step *step)
     return VX_SUCCESS;
 }
 
-static void find_shared_memory(void *state, vx_reference used, bool writes)
+static void find_shared_memory(void *state, vx_reference used, bool)
 {
-    (void)writes;
     struct visit *visit = state;
     visit->is_found |= used->buffer && shared_key(visit->lane, used);
 }
@@ -290,7 +289,7 @@ void vxl_run_frame(void *argument)
         publish_progress(pipeline);
         status = vxl_plan_run(lane->graph->plan, true, true);
     }
-    vxl_set_entries(NULL);
+    vxl_set_entries(nullptr);
 
     pthread_mutex_lock(&runner->monitor.lock);
     lane->is_prepared = true;

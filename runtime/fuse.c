@@ -15,7 +15,7 @@ static void link_stages(struct vxl_stage *stages, unsigned count)
     for (unsigned s = count; s-- > 0;) {
         struct vxl_stage *reader = &stages[s];
         for (int in = 0; in < VXL_PORTS; in++) {
-            reader->producers[in].stage = NULL;
+            reader->producers[in].stage = nullptr;
             for (unsigned k = 0; k < s * VXL_PORTS && reader->in[in]; k++) {
                 struct vxl_stage *writer = &stages[k / VXL_PORTS];
                 if (writer->out[k % VXL_PORTS] != reader->in[in])
@@ -71,7 +71,7 @@ vx_status vxl_plan_fuse(struct vxl_plan *plan)
 {
     plan->steps = calloc(plan->stage_count + 1, sizeof(*plan->steps));
     if (!plan->steps)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the graph's steps");
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the graph's steps");
     bool fusion = plan->graph->base.context->fusion;
     for (unsigned s = 0; s < plan->stage_count;) {
         struct vxl_step *step = &plan->steps[plan->step_count++];

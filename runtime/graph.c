@@ -5,14 +5,14 @@
 #include "runtime/runner.h"
 
 static _Atomic uint64_t latest_id;
-static _Thread_local const struct vxl_entry *entered;
+static thread_local const struct vxl_entry *entered;
 
 bool vxl_is_inside(vx_graph graph)
 {
     const struct vxl_entry *entry = entered;
     while (entry && entry->graph != graph)
         entry = entry->outer;
-    return entry != NULL;
+    return entry != nullptr;
 }
 
 const struct vxl_entry *vxl_entries(void)
@@ -46,7 +46,7 @@ void vxl_graph_seize(vx_graph graph)
 
 static vx_status refuse(const char *function, vx_graph graph, const char *text)
 {
-    vx_status status = vxl_fail(NULL, VX_ERROR_GRAPH_SCHEDULED, "%s", text);
+    vx_status status = vxl_fail(nullptr, VX_ERROR_GRAPH_SCHEDULED, "%s", text);
     return function ? vxl_report(function, graph, status) : status;
 }
 
@@ -159,7 +159,7 @@ static void let_go(vx_node node)
 {
     vxl_deinitialise_node(node);
     vxl_drop_replicas(node);
-    node->graph = NULL;
+    node->graph = nullptr;
 }
 
 static void destroy_graph(vx_reference self)
@@ -187,7 +187,7 @@ vx_graph vxCreateGraph(vx_context context)
 {
     /* The Khronos suite requires NULL for NULL. */
     if (!vxl_expect(__func__, context, VX_TYPE_CONTEXT))
-        return context ? vxl_error_object(VX_ERROR_INVALID_REFERENCE) : NULL;
+        return context ? vxl_error_object(VX_ERROR_INVALID_REFERENCE) : nullptr;
     vx_graph graph = vxl_create(__func__, context, VX_TYPE_GRAPH, sizeof *graph, destroy_graph);
     if (!graph)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
@@ -195,7 +195,7 @@ vx_graph vxCreateGraph(vx_context context)
     graph->id = ++latest_id;
     graph->principal = graph;
     graph->state = VX_GRAPH_STATE_UNVERIFIED;
-    pthread_mutex_init(&graph->lock, NULL);
+    pthread_mutex_init(&graph->lock, nullptr);
     return graph;
 }
 
@@ -284,14 +284,14 @@ static vx_status read_plan(vx_graph graph, vx_size *host_memory, const vx_char *
     bool is_pipelined = vxl_is_pipelined(graph);
     struct vxl_plan *plan = is_pipelined ? vxl_pipeline_plan(graph->runner) : graph->plan;
     if (!plan)
-        return vxl_fail(NULL, VX_ERROR_GRAPH_NOT_VERIFIED,
+        return vxl_fail(nullptr, VX_ERROR_GRAPH_NOT_VERIFIED,
                         "expected a verified graph, given one that is not");
     if (host_memory)
         *host_memory = vxl_plan_host_memory(plan) * (is_pipelined ? graph->runner->depth : 1);
     if (text) {
         *text = vxl_plan_text(plan, as_dot);
         if (!*text)
-            return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the plan's text");
+            return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the plan's text");
     }
     return VX_SUCCESS;
 }
@@ -300,7 +300,7 @@ static vx_status query_plan(vx_graph graph, vx_size *host_memory, const vx_char 
 {
     if (vxl_is_inside(graph) && !vxl_is_pipelined(graph))
         return read_plan(graph, host_memory, text, as_dot);
-    vx_status status = vxl_graph_lock(NULL, graph);
+    vx_status status = vxl_graph_lock(nullptr, graph);
     if (status != VX_SUCCESS)
         return status;
     status = graph->state == VX_GRAPH_STATE_UNVERIFIED ? VX_SUCCESS : vxl_graph_refresh(graph);
@@ -312,17 +312,17 @@ static vx_status query_plan(vx_graph graph, vx_size *host_memory, const vx_char 
 
 static vx_status get_host_memory(void *graph, void *value)
 {
-    return query_plan(graph, value, NULL, false);
+    return query_plan(graph, value, nullptr, false);
 }
 
 static vx_status get_plan(void *graph, void *value)
 {
-    return query_plan(graph, NULL, value, false);
+    return query_plan(graph, nullptr, value, false);
 }
 
 static vx_status get_drawing(void *graph, void *value)
 {
-    return query_plan(graph, NULL, value, true);
+    return query_plan(graph, nullptr, value, true);
 }
 
 static vx_status get_performance(void *graph, void *value)
@@ -343,7 +343,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_COMPUTED(VXL_GRAPH_HOST_MEMORY, vx_size, get_host_memory)},
     {VXL_COMPUTED(VXL_GRAPH_PLAN, const vx_char *, get_plan)},
     {VXL_COMPUTED(VXL_GRAPH_PLAN_DOT, const vx_char *, get_drawing)},
-    {0},
+    {},
 };
 
 vx_status vxQueryGraph(vx_graph graph, vx_enum attribute, void *ptr, vx_size size)

@@ -5,7 +5,7 @@
 
 struct vxl_graph_parameter vxl_graph_parameter(vx_graph graph, vx_uint32 index)
 {
-    struct vxl_graph_parameter parameter = {0};
+    struct vxl_graph_parameter parameter = {};
     pthread_mutex_lock(&graph->base.context->lock);
     if (index < graph->parameter_count)
         parameter = graph->parameters[index];
@@ -24,13 +24,13 @@ static vx_status append(vx_graph graph, struct vxl_graph_parameter parameter, vx
         list[graph->parameter_count++] = parameter;
     pthread_mutex_unlock(&graph->base.context->lock);
     return list ? VX_SUCCESS
-                : vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for another parameter");
+                : vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for another parameter");
 }
 
 vx_status vxl_extend_parameters(vx_graph graph, vx_uint32 count)
 {
     return count > graph->parameter_count
-               ? append(graph, (struct vxl_graph_parameter){0}, count - graph->parameter_count)
+               ? append(graph, (struct vxl_graph_parameter){}, count - graph->parameter_count)
                : VX_SUCCESS;
 }
 
@@ -47,7 +47,7 @@ void vxl_define_parameter(vx_graph graph, vx_uint32 index, struct vxl_graph_para
 static vx_status add_parameter(vx_graph graph, struct vxl_graph_parameter parameter)
 {
     if (!parameter.node || parameter.node->graph != graph)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a parameter of one of the graph's nodes, given one of %s",
                         parameter.node ? "another node" : "a kernel");
     vx_status status = append(graph, parameter, 1);

@@ -45,11 +45,11 @@ vx_status vxl_image_shape(vx_image image, uint32_t width, uint32_t height, vx_df
 {
     const vxl_format_info_t *info = vxlFindFormat(format);
     if (VXL_MAX(width, height) > VXL_MAX_DIMENSION)
-        return vxl_fail(NULL, VX_ERROR_INVALID_DIMENSION,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_DIMENSION,
                         "expected a width and height from 1 to %d, given %ux%u", VXL_MAX_DIMENSION,
                         width, height);
     if (info && (width % info->chroma_width || height % info->chroma_height))
-        return vxl_fail(NULL, VX_ERROR_INVALID_DIMENSION,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_DIMENSION,
                         "expected an even width%s for %s, given %ux%u",
                         info->chroma_height > 1 ? " and height" : "", info->name, width, height);
     if (width != image->width || height != image->height || format != image->format)
@@ -266,8 +266,8 @@ static vx_status set_space(void *image, const void *value)
 {
     vx_enum space = *(const vx_enum *)value;
     if (space < VX_COLOR_SPACE_NONE || space > VX_COLOR_SPACE_BT709)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS, "expected a vx_color_space_e, given %#x",
-                        space);
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
+                        "expected a vx_color_space_e, given %#x", space);
     ((vx_image)image)->space = space;
     return VX_SUCCESS;
 }
@@ -305,7 +305,7 @@ static vx_status get_uniform_value(void *object, void *value)
 {
     vx_image image = object;
     if (!image->base.read_only)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "expected a uniform image, given another");
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "expected a uniform image, given another");
     *(vx_pixel_value_t *)value = image->root->uniform_value;
     return VX_SUCCESS;
 }
@@ -321,7 +321,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_COMPUTED(VX_IMAGE_SIZE, vx_size, get_size)},
     {VXL_COMPUTED(VX_IMAGE_IS_UNIFORM, vx_bool, get_is_uniform)},
     {VXL_COMPUTED(VX_IMAGE_UNIFORM_VALUE, vx_pixel_value_t, get_uniform_value)},
-    {0},
+    {},
 };
 
 vx_status vxQueryImage(vx_image image, vx_enum attribute, void *ptr, vx_size size)

@@ -247,14 +247,14 @@ void *vxFormatImagePatchAddress2d(void *ptr, vx_uint32 x, vx_uint32 y,
                                   const vx_imagepatch_addressing_t *addr)
 {
     if (!ptr || !addr) {
-        vxl_refuse_null(__func__, NULL, ptr ? "addr" : "ptr");
-        return NULL;
+        vxl_refuse_null(__func__, nullptr, ptr ? "addr" : "ptr");
+        return nullptr;
     }
     if (x >= addr->dim_x || y >= addr->dim_y) {
-        vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                  "%s: expected a pixel of the %ux%u patch, given (%u, %u)", __func__, addr->dim_x,
                  addr->dim_y, x, y);
-        return NULL;
+        return nullptr;
     }
     ptrdiff_t column = (ptrdiff_t)((uint64_t)x * addr->scale_x / VX_SCALE_UNITY);
     ptrdiff_t row = (ptrdiff_t)((uint64_t)y * addr->scale_y / VX_SCALE_UNITY);

@@ -27,22 +27,22 @@ static vx_status set_layout(vx_image image, const vx_imagepatch_addressing_t *ad
     while (place < VXL_PLACES && memory_types[place] != memory_type)
         place++;
     if (place == VXL_PLACES)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected VX_MEMORY_TYPE_HOST or a vxl_memory_type_e, given %#x",
                         memory_type);
     size_t pixel_bytes = vxl_pixel_bytes(image->format);
     if (addr->stride_x != (vx_int32)pixel_bytes)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a stride_x of %zu for %s pixels, given %d", pixel_bytes,
                         vxl_format_name(image->format), addr->stride_x);
     /* Only the host's rows may run backwards. */
     long long spacing = place == VXL_HOST ? llabs(addr->stride_y) : addr->stride_y;
     if (spacing < (long long)image->buffer.row_bytes)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a stride_y of at least a row's %zu bytes, given %d",
                         image->buffer.row_bytes, addr->stride_y);
     if ((size_t)spacing % sample_bytes(image) != 0)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a stride_y that is a multiple of %zu for %s pixels, given %d",
                         sample_bytes(image), vxl_format_name(image->format), addr->stride_y);
     image->handle.type = memory_type;
@@ -54,10 +54,10 @@ static vx_status set_layout(vx_image image, const vx_imagepatch_addressing_t *ad
 static vx_status check_memory(vx_image image, unsigned plane, void *memory)
 {
     if (!memory)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS, "expected plane %u's memory, given NULL",
-                        plane);
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
+                        "expected plane %u's memory, given NULL", plane);
     if ((uintptr_t)memory % sample_bytes(image) != 0)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected an address that is a multiple of %zu for %s pixels, given %p",
                         sample_bytes(image), vxl_format_name(image->format), memory);
     if (image->handle.place == VXL_HOST)
@@ -119,7 +119,7 @@ vx_status vxSwapImageHandle(vx_image image, void *const new_ptrs[], void *prev_p
     for (unsigned index = 0; index < planes && status == VX_SUCCESS; index++) {
         vx_image plane = vxl_plane(image, index);
         /* Read first, as the two arrays may be one. */
-        void *memory = new_ptrs ? new_ptrs[index] : NULL;
+        void *memory = new_ptrs ? new_ptrs[index] : nullptr;
         if (prev_ptrs)
             prev_ptrs[index] = plane->buffer.at[plane->handle.place].memory;
         import(plane, memory);

@@ -44,7 +44,7 @@ vx_rectangle_t vxl_valid_region(vx_image image)
         valid.end_y = VXL_MIN(valid.end_y, chroma.end_y * info->chroma_height);
     }
     return valid.start_x <= valid.end_x && valid.start_y <= valid.end_y ? valid
-                                                                        : (vx_rectangle_t){0};
+                                                                        : (vx_rectangle_t){};
 }
 
 void vxl_set_valid_region(vx_image image, vx_rectangle_t rect)

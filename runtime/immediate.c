@@ -51,7 +51,7 @@ void vxl_drop_shortcuts(vx_context context)
 {
     pthread_mutex_lock(&context->lock);
     struct vxl_shortcut *list = context->shortcuts;
-    context->shortcuts = NULL;
+    context->shortcuts = nullptr;
     pthread_mutex_unlock(&context->lock);
     drop_list(list);
 }
@@ -60,7 +60,7 @@ static void withdraw_arguments(vx_node node)
 {
     for (unsigned i = 0; i < node->op->info.param_count; i++)
         if (!node->state->slots[i].is_number)
-            node->params[i] = NULL;
+            node->params[i] = nullptr;
 }
 
 /* The caller holds the objects for as long as the call lasts, so the node need not. */
@@ -99,7 +99,7 @@ static struct vxl_shortcut *take(vx_context context, const struct settings *sett
 
 static void put(vx_context context, struct vxl_shortcut *shortcut, bool is_new)
 {
-    struct vxl_shortcut *excess = NULL;
+    struct vxl_shortcut *excess = nullptr;
     pthread_mutex_lock(&context->lock);
     shortcut->next = context->shortcuts;
     context->shortcuts = shortcut;
@@ -108,7 +108,7 @@ static void put(vx_context context, struct vxl_shortcut *shortcut, bool is_new)
         bytes += shortcut->next->bytes;
         if (count == MAX_SHORTCUTS || bytes > MAX_BYTES) {
             excess = shortcut->next;
-            shortcut->next = NULL;
+            shortcut->next = nullptr;
             break;
         }
     }
@@ -132,7 +132,7 @@ static vx_status run_again(vx_context context, struct vxl_shortcut *shortcut)
 /* Without the memory for it, the next call only takes longer. */
 static void keep(vx_graph graph, const struct settings *settings)
 {
-    struct vxl_shortcut *shortcut = graph->plan->is_pinned ? NULL : malloc(sizeof *shortcut);
+    struct vxl_shortcut *shortcut = graph->plan->is_pinned ? nullptr : malloc(sizeof *shortcut);
     if (!shortcut)
         return;
     *shortcut = (struct vxl_shortcut){.settings = *settings, .graph = graph};
@@ -141,7 +141,7 @@ static void keep(vx_graph graph, const struct settings *settings)
     vx_node node = graph->nodes[0];
     for (unsigned i = 0; i < node->op->info.param_count; i++)
         if (!node->state->slots[i].is_number)
-            vxl_bind(node, i, NULL);
+            vxl_bind(node, i, nullptr);
     vxl_hold(graph);
     put(graph->base.context, shortcut, true);
 }
@@ -198,9 +198,9 @@ static unsigned find_overwritten(const struct vxl_op *op, const struct vxl_argum
 {
     unsigned count = op->info.param_count;
     for (unsigned out = 0; out < count; out++) {
-        vx_reference output = op->params[out].direction == VX_OUTPUT ? args[out].object : NULL;
+        vx_reference output = op->params[out].direction == VX_OUTPUT ? args[out].object : nullptr;
         for (unsigned in = 0; output && in < count; in++) {
-            vx_reference input = op->params[in].direction == VX_INPUT ? args[in].object : NULL;
+            vx_reference input = op->params[in].direction == VX_INPUT ? args[in].object : nullptr;
             if (input && (vxl_share_bytes(input, output) || vxl_share_handles(input, output)) &&
                 !vxl_is_out_of_reach(input))
                 return in;
@@ -218,12 +218,12 @@ static vx_status run_on_copy(vx_context context, const struct vxl_op *op,
     if (status != VX_SUCCESS)
         return status;
     vxl_hide(copy);
-    struct vxl_argument changed[VXL_MAX_PARAMS] = {0};
+    struct vxl_argument changed[VXL_MAX_PARAMS] = {};
     for (unsigned i = 0; i < op->info.param_count; i++)
         changed[i] = args[i].object == input && op->params[i].direction == VX_INPUT
                          ? VXL_OBJECT(copy)
                          : args[i];
-    status = vxl_settle(context, NULL);
+    status = vxl_settle(context, nullptr);
     if (status == VX_SUCCESS)
         status = vxl_copy_contents(copy, input);
     status = status == VX_SUCCESS ? vxl_run_now(context, op, changed)

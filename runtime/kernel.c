@@ -18,7 +18,7 @@ static unsigned count_ops(void)
 
 const vxl_op_info_t *vxlGetOp(vx_uint32 index)
 {
-    return index < count_ops() ? &vxl_op_list[index]->info : NULL;
+    return index < count_ops() ? &vxl_op_list[index]->info : nullptr;
 }
 
 /* NULL for a description that is not one of ours, such as a copy. */
@@ -33,13 +33,13 @@ static const struct vxl_op *find_op(const vxl_op_info_t *info)
 const vxl_param_info_t *vxlGetOpParam(const vxl_op_info_t *op, vx_uint32 index)
 {
     const struct vxl_op *found = find_op(op);
-    return found && index < found->info.param_count ? &found->params[index] : NULL;
+    return found && index < found->info.param_count ? &found->params[index] : nullptr;
 }
 
 const vxl_signature_t *vxlGetOpSignature(const vxl_op_info_t *op, vx_uint32 index)
 {
     const struct vxl_op *found = find_op(op);
-    return found && index < found->info.signature_count ? &found->signatures[index] : NULL;
+    return found && index < found->info.signature_count ? &found->signatures[index] : nullptr;
 }
 
 bool vxl_add_builtin_kernels(vx_context context)
@@ -48,7 +48,7 @@ bool vxl_add_builtin_kernels(vx_context context)
     if (!context->kernels)
         return false;
     for (const struct vxl_op *const *op = vxl_op_list; *op; op++) {
-        vx_kernel kernel = vxl_create(__func__, context, VX_TYPE_KERNEL, sizeof *kernel, NULL);
+        vx_kernel kernel = vxl_create(__func__, context, VX_TYPE_KERNEL, sizeof *kernel, nullptr);
         if (!kernel)
             return false;
         kernel->op = *op;
@@ -65,21 +65,21 @@ static vx_kernel *find_kernel(vx_context context, const char *name, vx_enum code
         if (name ? strcmp(info->kernel_name, name) == 0 : info->kernel == code)
             return &context->kernels[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static vx_status append_kernel(vx_context context, vx_kernel kernel)
 {
     const vxl_op_info_t *info = &kernel->op->info;
     const vx_kernel *namesake = find_kernel(context, info->kernel_name, 0);
-    const vx_kernel *other = namesake ? namesake : find_kernel(context, NULL, info->kernel);
+    const vx_kernel *other = namesake ? namesake : find_kernel(context, nullptr, info->kernel);
     if (other)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a kernel with a %s of its own, given that of %s",
                         namesake ? "name" : "number", (*other)->op->info.kernel_name);
     vx_kernel *kernels = realloc(context->kernels, (context->kernel_count + 1) * sizeof *kernels);
     if (!kernels)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for another kernel");
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for another kernel");
     vxl_hold(kernel);
     kernel->user->is_final = true;
     context->kernels = kernels;
@@ -100,17 +100,18 @@ void vxl_unlist_kernel(vx_kernel kernel)
 {
     vx_context context = kernel->base.context;
     pthread_mutex_lock(&context->lock);
-    vx_kernel *entry = kernel->user->is_final ? find_kernel(context, kernel->user->name, 0) : NULL;
+    vx_kernel *entry =
+        kernel->user->is_final ? find_kernel(context, kernel->user->name, 0) : nullptr;
     if (entry)
         memmove(entry, entry + 1,
                 (size_t)(context->kernels + --context->kernel_count - entry) * sizeof *entry);
     kernel->user->is_final = false;
     pthread_mutex_unlock(&context->lock);
-    vxl_drop(entry ? kernel : NULL);
+    vxl_drop(entry ? kernel : nullptr);
 }
 
 /* The size that this thread's query of the table was checked against. */
-static _Thread_local size_t counted;
+static thread_local size_t counted;
 
 size_t vxl_count_kernels(void *object)
 {
@@ -139,7 +140,7 @@ static vx_kernel retain_kernel(vx_context context, const char *name, vx_enum cod
 {
     pthread_mutex_lock(&context->lock);
     const vx_kernel *entry = find_kernel(context, name, code);
-    vx_kernel kernel = entry ? vxl_retain(*entry) : NULL;
+    vx_kernel kernel = entry ? vxl_retain(*entry) : nullptr;
     pthread_mutex_unlock(&context->lock);
     return kernel;
 }
@@ -163,7 +164,7 @@ vx_kernel vxGetKernelByEnum(vx_context context, vx_enum code)
 {
     if (!vxl_expect(__func__, context, VX_TYPE_CONTEXT))
         return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
-    vx_kernel kernel = retain_kernel(context, NULL, code);
+    vx_kernel kernel = retain_kernel(context, nullptr, code);
     return kernel ? kernel
                   : vxl_error_object(vxl_fail(
                         context, VX_ERROR_INVALID_PARAMETERS,
@@ -224,7 +225,7 @@ static const struct vxl_attribute attributes[] = {
      .set = vxl_set_kernel_input_depth},
     {VXL_COMPUTED(VX_KERNEL_PIPEUP_OUTPUT_DEPTH, vx_uint32, get_output_depth),
      .set = vxl_set_kernel_output_depth},
-    {0},
+    {},
 };
 
 vx_status vxGetKernelParameterConfig(vx_kernel kernel, vx_uint32 count,

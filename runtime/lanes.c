@@ -179,7 +179,7 @@ static vx_node choose_trigger(const struct vxl_runner *runner)
     for (unsigned n = 0; n < graph->order_count; n++)
         if (graph->order[n]->kernel)
             return graph->order[n]->state->original;
-    return NULL;
+    return nullptr;
 }
 
 static void destroy(struct vxl_pipeline *pipeline)
@@ -199,7 +199,7 @@ static vx_status add_computers(struct vxl_pipeline *pipeline, const struct vxl_p
 {
     bool has_user_node = false, has_large_step = false;
     for (const struct vxl_step *step = plan->steps; step < plan->steps + plan->step_count; step++) {
-        has_user_node |= step->stages->node->kernel != NULL;
+        has_user_node |= step->stages->node->kernel != nullptr;
         has_large_step |= step->place == VXL_HOST && step->threads > 1;
     }
     if (!has_user_node || !has_large_step || pipeline->lane_count == 1)
@@ -238,7 +238,7 @@ vx_status vxl_build_pipeline(struct vxl_runner *runner)
         return vxl_report("a pipeline", runner->graph, vxl_plan_out_of_memory());
     pipeline->runner = runner;
     pipeline->trigger = choose_trigger(runner);
-    pthread_cond_init(&pipeline->advanced, NULL);
+    pthread_cond_init(&pipeline->advanced, nullptr);
     vx_status status = fill(pipeline);
     if (status != VX_SUCCESS) {
         destroy(pipeline);
@@ -257,12 +257,12 @@ void vxl_drop_pipeline(struct vxl_runner *runner)
     if (!pipeline)
         return;
     pthread_mutex_lock(&runner->monitor.lock);
-    runner->pipeline = NULL;
+    runner->pipeline = nullptr;
     pthread_mutex_unlock(&runner->monitor.lock);
     destroy(pipeline);
 }
 
 struct vxl_plan *vxl_pipeline_plan(const struct vxl_runner *runner)
 {
-    return runner->pipeline ? runner->pipeline->lanes->graph->plan : NULL;
+    return runner->pipeline ? runner->pipeline->lanes->graph->plan : nullptr;
 }

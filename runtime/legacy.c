@@ -35,7 +35,7 @@ static vx_status begin(const char *function, const void *object, vx_status statu
 static vx_status end_access(const char *function, const void *object, vx_enum type, const void *ptr,
                             struct vxl_map_label *label)
 {
-    *label = (struct vxl_map_label){0};
+    *label = (struct vxl_map_label){};
     if (!vxl_expect(function, object, type))
         return VX_ERROR_INVALID_REFERENCE;
     vx_map_id id = vxl_find_map(object, ptr, label);
@@ -50,10 +50,10 @@ vx_status vxAccessImagePatch(vx_image image, const vx_rectangle_t *rect, vx_uint
                              vx_imagepatch_addressing_t *addr, void **ptr, vx_enum usage)
 {
     vx_map_id id = 0;
-    vx_imagepatch_addressing_t layout = {0};
-    void *mapped = NULL;
+    vx_imagepatch_addressing_t layout = {};
+    void *mapped = nullptr;
     vx_status status =
-        vxMapImagePatch(image, rect, plane, &id, addr ? &layout : NULL, ptr ? &mapped : NULL,
+        vxMapImagePatch(image, rect, plane, &id, addr ? &layout : nullptr, ptr ? &mapped : nullptr,
                         map_usage(ptr, usage), VX_MEMORY_TYPE_HOST, 0);
     if (status != VX_SUCCESS || !addr || !ptr)
         return status;
@@ -85,10 +85,10 @@ vx_status vxAccessArrayRange(vx_array array, vx_size start, vx_size end, vx_size
 {
     vx_map_id id = 0;
     vx_size item_size = 0;
-    void *mapped = NULL;
+    void *mapped = nullptr;
     vx_status status =
-        vxMapArrayRange(array, start, end, &id, stride ? &item_size : NULL, ptr ? &mapped : NULL,
-                        map_usage(ptr, usage), VX_MEMORY_TYPE_HOST, 0);
+        vxMapArrayRange(array, start, end, &id, stride ? &item_size : nullptr,
+                        ptr ? &mapped : nullptr, map_usage(ptr, usage), VX_MEMORY_TYPE_HOST, 0);
     if (status != VX_SUCCESS || !stride || !ptr)
         return status;
     if (!*ptr)
@@ -114,12 +114,12 @@ static vx_status access_row(const char *function, void *handle, vx_enum type, vo
 {
     vx_reference object = handle;
     vx_map_id id = 0;
-    void *mapped = NULL;
+    void *mapped = nullptr;
     vx_status status =
         vxl_check_access(function, object, type, VXL_MAP, usage, VX_MEMORY_TYPE_HOST);
     if (status == VX_SUCCESS)
         status =
-            vxl_map_bytes(function, object, 0, map_usage(ptr, usage), &id, ptr ? &mapped : NULL);
+            vxl_map_bytes(function, object, 0, map_usage(ptr, usage), &id, ptr ? &mapped : nullptr);
     if (status != VX_SUCCESS || !ptr)
         return status;
     if (copies_out(ptr, usage))
@@ -215,7 +215,7 @@ vx_status vxSetRemapPoint(vx_remap remap, vx_uint32 x, vx_uint32 y, vx_float32 s
 vx_status vxGetRemapPoint(vx_remap remap, vx_uint32 x, vx_uint32 y, vx_float32 *source_x,
                           vx_float32 *source_y)
 {
-    vx_coordinates2df_t point = {0};
+    vx_coordinates2df_t point = {};
     vx_status status = copy_point(remap, x, y, &point, VX_READ_ONLY);
     if (status != VX_SUCCESS)
         return status;

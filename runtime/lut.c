@@ -49,7 +49,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_LUT_COUNT, vx_lut, count)},
     {VXL_FIELD(VX_LUT_SIZE, vx_lut, buffer.row_bytes)},
     {VXL_FIELD(VX_LUT_OFFSET, vx_lut, offset)},
-    {0},
+    {},
 };
 
 vx_status vxQueryLUT(vx_lut lut, vx_enum attribute, void *ptr, vx_size size)
@@ -67,9 +67,8 @@ vx_status vxCopyLUT(vx_lut lut, void *ptr, vx_enum usage, vx_enum memory_type)
 }
 
 vx_status vxMapLUT(vx_lut lut, vx_map_id *map_id, void **ptr, vx_enum usage, vx_enum memory_type,
-                   vx_bitfield flags)
+                   vx_bitfield)
 {
-    (void)flags;
     vx_status status = vxl_check_access(__func__, lut, VX_TYPE_LUT, VXL_MAP, usage, memory_type);
     return status == VX_SUCCESS ? vxl_map_bytes(__func__, &lut->base, 0, usage, map_id, ptr)
                                 : status;

@@ -130,7 +130,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_COMPUTED(VX_MATRIX_SIZE, vx_size, get_size)},
     {VXL_FIELD(VX_MATRIX_ORIGIN, vx_matrix, origin)},
     {VXL_FIELD(VX_MATRIX_PATTERN, vx_matrix, pattern)},
-    {0},
+    {},
 };
 
 vx_status vxQueryMatrix(vx_matrix matrix, vx_enum attribute, void *ptr, vx_size size)

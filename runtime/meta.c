@@ -79,7 +79,7 @@ static struct vxl_meta fields_of(vx_reference object)
         return meta;
     }
     default:
-        return (struct vxl_meta){0};
+        return (struct vxl_meta){};
     }
 }
 
@@ -117,7 +117,7 @@ static vx_status infer_array(vx_array array, const struct vxl_meta *meta)
     size_t capacity = array->declared.capacity ? array->declared.capacity : meta->count;
     size_t size = vxl_item_size(array->base.context, type);
     if (size && capacity > VXL_MAX_BYTES / size)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a capacity from 1 to %zu, given %zu", VXL_MAX_BYTES / size,
                         capacity);
     array->item_type = type;
@@ -255,12 +255,12 @@ vx_status vxl_compare_meta(const struct vxl_meta *expected, const struct vxl_met
         double want = read_field(expected, field), have = read_field(given, field);
         char texts[2][32];
         if (want != 0 && want != have)
-            return vxl_fail(NULL, field->status, "expected the %s's %s to be %s, given %s",
+            return vxl_fail(nullptr, field->status, "expected the %s's %s to be %s, given %s",
                             vxl_type_name(given->type), field->name, spell(field, want, texts[0]),
                             spell(field, have, texts[1]));
     }
     if (*expected->name && strcmp(expected->name, given->name) != 0)
-        return vxl_fail(NULL, VX_ERROR_INVALID_TYPE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_TYPE,
                         "expected data of the type \"%s\", given \"%s\"", expected->name,
                         given->name);
     return VX_SUCCESS;

@@ -19,14 +19,8 @@ vx_meta_format vxl_meta_format_create(const char *function, vx_context context, 
 }
 
 #define MEMBER(member) offsetof(struct _vx_meta_format, member), sizeof(((vx_meta_format)0)->member)
-#define ROW(owner, key, member)                                                                    \
-    {                                                                                              \
-        owner, key, #key, MEMBER(meta.member)                                                      \
-    }
-#define ODD_ROW(owner, key, member, form)                                                          \
-    {                                                                                              \
-        owner, key, #key, MEMBER(meta.member), form                                                \
-    }
+#define ROW(owner, key, member) {owner, key, #key, MEMBER(meta.member)}
+#define ODD_ROW(owner, key, member, form) {owner, key, #key, MEMBER(meta.member), form}
 
 /* How the API's value differs from the description's. */
 enum form {
@@ -88,7 +82,7 @@ static const struct field *find_field(const char *function, vx_meta_format forma
 {
     *status = VX_ERROR_INVALID_REFERENCE;
     if (!vxl_expect(function, format, VX_TYPE_META_FORMAT))
-        return NULL;
+        return nullptr;
     const struct field *field = fields;
     while (field < fields + VXL_COUNT(fields) && field->id != id)
         field++;
@@ -96,7 +90,7 @@ static const struct field *find_field(const char *function, vx_meta_format forma
         *status =
             vxl_fail(format, VX_ERROR_NOT_SUPPORTED,
                      "%s: expected an attribute that describes an object, given %#x", function, id);
-        return NULL;
+        return nullptr;
     }
     size_t expected = field->form == SIDE     ? sizeof(vx_size)
                       : field->form == NARROW ? 1
@@ -113,7 +107,7 @@ static const struct field *find_field(const char *function, vx_meta_format forma
                            field->form == PREFIX ? "at most " : "", expected, field->name, size);
     else
         return field;
-    return NULL;
+    return nullptr;
 }
 
 vx_status vxSetMetaFormatAttribute(vx_meta_format meta, vx_enum attribute, const void *ptr,
@@ -167,7 +161,7 @@ vx_status vxSetMetaFormatFromReference(vx_meta_format meta, vx_reference exempla
                         vxl_describe(exemplar));
     meta->meta = vxl_meta_of(exemplar);
     vxl_drop(meta->exemplar);
-    meta->exemplar = exemplar->type == VX_TYPE_OBJECT_ARRAY ? exemplar : NULL;
+    meta->exemplar = exemplar->type == VX_TYPE_OBJECT_ARRAY ? exemplar : nullptr;
     vxl_hold(meta->exemplar);
     return VX_SUCCESS;
 }

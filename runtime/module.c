@@ -54,13 +54,13 @@ struct request {
 static vx_status enrol(struct request *request)
 {
     if (request->module && request->module->is_loaded)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a module that is not loaded, given \"%s\"", request->name);
     if (!request->module) {
         size_t size = strlen(request->name) + 1;
         request->module = calloc(1, sizeof *request->module + size);
         if (!request->module)
-            return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory");
+            return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory");
         memcpy(request->module->name, request->name, size);
         request->module->next = request->modules->latest;
         request->modules->latest = request->module;
@@ -76,12 +76,12 @@ static vx_status open_library(struct request *request)
     int length =
         snprintf(file, sizeof file, strchr(request->name, '/') ? "%s" : "lib%s.so", request->name);
     if (length >= (int)sizeof file)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a file name of less than %zu bytes, given %d", sizeof file,
                         length);
     void *library = dlopen(file, RTLD_NOW | RTLD_LOCAL);
     if (!library)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a registered module or a shared library, given \"%s\": %s",
                         request->name, dlerror());
     /* ISO C has no cast from an object's address to a function's. */
@@ -91,7 +91,7 @@ static vx_status open_library(struct request *request)
     memcpy(&request->unpublish, &unpublish, sizeof unpublish);
     vx_status status =
         publish ? enrol(request)
-                : vxl_fail(NULL, VX_ERROR_INVALID_MODULE,
+                : vxl_fail(nullptr, VX_ERROR_INVALID_MODULE,
                            "expected a library that exports vxPublishKernels, given %s", file);
     if (status == VX_SUCCESS && request->module)
         request->module->library = library;
@@ -113,7 +113,7 @@ static vx_status load(struct request *request)
     request->modules->loaded += module->is_loaded;
     return module->is_loaded
                ? status
-               : vxl_fail(NULL, status, "publishing the kernels of \"%s\" returned %d",
+               : vxl_fail(nullptr, status, "publishing the kernels of \"%s\" returned %d",
                           module->name, status);
 }
 
@@ -121,19 +121,20 @@ static vx_status unload(struct request *request)
 {
     struct module *module = request->module;
     if (!module || !module->is_loaded)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS, "expected a loaded module, given \"%s\"",
-                        request->name);
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
+                        "expected a loaded module, given \"%s\"", request->name);
     if (!module->unpublish)
-        return vxl_fail(NULL, VX_ERROR_INVALID_MODULE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_MODULE,
                         "expected a library that exports vxUnpublishKernels, given \"%s\"",
                         module->name);
     module->is_loaded = false;
     vx_status status = module->unpublish(request->context);
     module->is_loaded = status != VX_SUCCESS;
     request->modules->loaded -= !module->is_loaded;
-    return module->is_loaded ? vxl_fail(NULL, status, "removing the kernels of \"%s\" returned %d",
-                                        module->name, status)
-                             : status;
+    return module->is_loaded
+               ? vxl_fail(nullptr, status, "removing the kernels of \"%s\" returned %d",
+                          module->name, status)
+               : status;
 }
 
 static vx_status handle(const char *function, struct request request,
@@ -183,7 +184,7 @@ vx_status vxl_get_module_count(void *context, void *value)
 
 void vxl_unpublish_modules(vx_context context)
 {
-    for (struct module *module = context->modules ? context->modules->latest : NULL; module;
+    for (struct module *module = context->modules ? context->modules->latest : nullptr; module;
          module = module->next)
         if (module->is_loaded && module->unpublish)
             unload(&(struct request){context, .modules = context->modules, .module = module});

@@ -12,7 +12,7 @@ static void destroy_node(vx_reference self)
 {
     vx_node node = (vx_node)self;
     for (unsigned i = 0; i < node->op->info.param_count; i++)
-        vxl_bind(node, i, NULL);
+        vxl_bind(node, i, nullptr);
     vxl_free_user_data(node);
     if (node->kernel)
         node->kernel->user->nodes--;
@@ -27,7 +27,7 @@ vx_node vxl_node_create(const char *function, vx_graph graph, const struct vxl_o
                   sizeof(struct vxl_node_state) + count * sizeof(struct vxl_slot);
     vx_node node = vxl_create(function, graph->base.context, VX_TYPE_NODE, size, destroy_node);
     if (!node)
-        return NULL;
+        return nullptr;
     node->graph = graph;
     node->op = op;
     node->border.mode = VX_BORDER_UNDEFINED;
@@ -56,7 +56,7 @@ vx_node vxCreateGenericNode(vx_graph graph, vx_kernel kernel)
             vxl_fail(graph, VX_ERROR_INVALID_PARAMETERS,
                      "%s: expected a kernel that is finalised and not removed, given %s", __func__,
                      kernel->user->name));
-    vx_node node = vxl_node_create(__func__, graph, kernel->op, kernel->user ? kernel : NULL);
+    vx_node node = vxl_node_create(__func__, graph, kernel->op, kernel->user ? kernel : nullptr);
     return node ? vxl_graph_add(__func__, node) : vxl_error_object(VX_ERROR_NO_MEMORY);
 }
 
@@ -105,7 +105,7 @@ vx_status vxl_refuse(vx_node node, unsigned index, vx_status status, const char 
 
 vx_image vxl_first_image(vx_node node)
 {
-    vx_image first = NULL;
+    vx_image first = nullptr;
     for (unsigned i = 0; i < node->op->info.param_count && !first; i++)
         first = vxl_base_image(node->params[i]);
     return first;
@@ -146,7 +146,7 @@ vx_status vxAssignNodeCallback(vx_node node, vx_nodecomplete_f callback)
                         __func__, vxl_node_label(node, label));
     }
     /* The plan stays correct without it, so a callback may remove itself. */
-    vx_graph graph = node->graph && !callback && vxl_is_inside(node->graph) ? NULL : node->graph;
+    vx_graph graph = node->graph && !callback && vxl_is_inside(node->graph) ? nullptr : node->graph;
     vx_status status = vxl_graph_lock(__func__, graph);
     if (status != VX_SUCCESS)
         return status;
@@ -159,7 +159,7 @@ vx_status vxAssignNodeCallback(vx_node node, vx_nodecomplete_f callback)
 
 vx_nodecomplete_f vxRetrieveNodeCallback(vx_node node)
 {
-    return vxl_expect(__func__, node, VX_TYPE_NODE) ? node->callback : NULL;
+    return vxl_expect(__func__, node, VX_TYPE_NODE) ? node->callback : nullptr;
 }
 
 static vx_status set_border(void *object, const void *value)
@@ -168,7 +168,7 @@ static vx_status set_border(void *object, const void *value)
     vx_status status = vxl_check_border(value);
     if (status != VX_SUCCESS)
         return status;
-    status = vxl_graph_begin_change(NULL, node->graph);
+    status = vxl_graph_begin_change(nullptr, node->graph);
     if (status != VX_SUCCESS)
         return status;
     node->border = *(const vx_border_t *)value;
@@ -252,7 +252,7 @@ static vx_status get_data(void *node, void *value)
 static vx_status set_data_member(vx_node node, void *member, const void *value, size_t size)
 {
     if (!node->state->user.may_set_data)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "expected %s",
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "expected %s",
                         node->state->user.owns_data
                             ? "a node that provides its local data, given one that has vxlite's"
                             : "a call from the node's initialiser or deinitialiser, given another");
@@ -282,7 +282,7 @@ static const struct vxl_attribute attributes[] = {
      .count = count_parameters},
     {VXL_COMPUTED(VX_NODE_VALID_RECT_RESET, vx_bool, get_valid_rect_reset)},
     {VXL_COMPUTED(VX_NODE_STATE, vx_enum, get_state)},
-    {0},
+    {},
 };
 
 vx_status vxQueryNode(vx_node node, vx_enum attribute, void *ptr, vx_size size)

@@ -17,7 +17,7 @@ vx_object_array vxl_object_array_create(const char *function, vx_context context
                                          "%s: expected 1 to %d items, given %zu", function,
                                          VXL_MAX_PARTS, count));
     vx_object_array array =
-        vxl_create(function, context, VX_TYPE_OBJECT_ARRAY, sizeof *array, NULL);
+        vxl_create(function, context, VX_TYPE_OBJECT_ARRAY, sizeof *array, nullptr);
     if (!array)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     array->base.scope = scope;
@@ -56,7 +56,7 @@ static vx_status get_item_type(void *array, void *value)
 static const struct vxl_attribute attributes[] = {
     {VXL_COMPUTED(VX_OBJECT_ARRAY_ITEMTYPE, vx_enum, get_item_type)},
     {VXL_COMPUTED(VX_OBJECT_ARRAY_NUMITEMS, vx_size, vxl_get_part_count)},
-    {0},
+    {},
 };
 
 vx_status vxQueryObjectArray(vx_object_array array, vx_enum attribute, void *ptr, vx_size size)

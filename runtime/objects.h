@@ -130,7 +130,7 @@ static inline vx_image vxl_base_image(vx_reference object)
 {
     if (object && object->type == VX_TYPE_PYRAMID)
         return (vx_image)object->parts[0];
-    return object && object->type == VX_TYPE_IMAGE ? (vx_image)object : NULL;
+    return object && object->type == VX_TYPE_IMAGE ? (vx_image)object : nullptr;
 }
 
 struct _vx_array {
@@ -167,7 +167,7 @@ struct _vx_scalar {
     struct _vx_reference base;
     vx_enum data_type;
     size_t size;
-    _Alignas(8) unsigned char value[]; /* size bytes, and at least 8 */
+    alignas(8) unsigned char value[]; /* size bytes, and at least 8 */
 };
 
 /* For the numeric types, enums and booleans. */

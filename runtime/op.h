@@ -40,7 +40,7 @@ struct vxl_op {
 #define VXL_IMAGE_OUT(key, text) VXL_PARAM(VX_OUTPUT, VX_TYPE_IMAGE, key, text)
 #define VXL_SCALAR_IN(item, key, text, initial)                                                    \
     VXL_PARAM(VX_INPUT, VX_TYPE_SCALAR, key, text), .item_type = (item), .has_default = vx_true_e, \
-                                                    .default_value = (initial)
+        .default_value = (initial)
 
 /* nodes/list.c; ends at NULL. */
 extern const struct vxl_op *const vxl_op_list[];
@@ -57,7 +57,7 @@ struct vxl_argument {
 #define VXL_NUMBER(value) ((struct vxl_argument){.is_number = true, .number = (value)})
 /* NULL leaves the parameter unset. */
 #define VXL_STRUCT(address)                                                                        \
-    ((struct vxl_argument){.is_number = (address) != NULL, .record = (address)})
+    ((struct vxl_argument){.is_number = (address) != nullptr, .record = (address)})
 #define VXL_ARGUMENTS(...) ((const struct vxl_argument[]){__VA_ARGS__})
 
 /* What every vx...Node and vxu... function calls, with one argument for each parameter. */

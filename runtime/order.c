@@ -36,7 +36,7 @@ struct sorter {
 
 static vx_reference param_going(vx_node node, unsigned index, vx_enum direction)
 {
-    return node->op->params[index].direction == direction ? node->params[index] : NULL;
+    return node->op->params[index].direction == direction ? node->params[index] : nullptr;
 }
 
 /* Without a list, it only counts. */
@@ -69,7 +69,7 @@ static vx_status check_single_writers(const struct sorter *sorter)
         const struct vxl_region *first = &sorter->writes[i];
         size_t position = i + 1;
         const struct vxl_region *second =
-            first[1].root == first->root ? next_write(sorter, first->object, &position) : NULL;
+            first[1].root == first->root ? next_write(sorter, first->object, &position) : nullptr;
         if (!second)
             continue;
         if (second->owner < first->owner) {
@@ -153,7 +153,7 @@ static vx_status order_from(struct sorter *sorter, unsigned start)
         vx_reference leaf = vxl_leaf(input, visit->leaf);
         size_t *progress = vxl_table_enter(&sorter->progress, leaf, UNSEEN);
         const struct vxl_region *write =
-            *progress == ORDERED ? NULL : next_write(sorter, leaf, &visit->position);
+            *progress == ORDERED ? nullptr : next_write(sorter, leaf, &visit->position);
         if (!write) {
             *progress = ORDERED;
             visit->leaf++;

@@ -70,13 +70,13 @@ void vxl_bind_at_age(vx_node node, unsigned index, vx_reference value, uint64_t 
 {
     struct vxl_slot *slot = &node->state->slots[index];
     vx_delay delay = vxl_delay_of(value);
-    vx_reference whole = value && slot->is_replicated ? value->owner : NULL;
+    vx_reference whole = value && slot->is_replicated ? value->owner : nullptr;
     void *previous[] = {node->params[index], slot->whole, slot->delay};
     vxl_hold(value);
     vxl_hold(whole);
     vxl_hold(delay);
     pthread_mutex_lock(&node->base.context->lock);
-    node->state->delayed += (delay != NULL) - (slot->delay != NULL);
+    node->state->delayed += (delay != nullptr) - (slot->delay != nullptr);
     node->params[index] = value;
     slot->whole = whole;
     slot->delay = delay;
@@ -104,13 +104,13 @@ static vx_status replace(vx_node node, unsigned index, vx_reference value)
 {
     vx_graph graph = node->graph;
     if (vxl_is_fed(node, index))
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED,
                         "expected a parameter without a queue, given one that takes its objects "
                         "from vxGraphParameterEnqueueReadyRef");
     bool rebinds = graph && stays_verified(node, index, value);
     /* Queued work may still use the previous object, which nothing may hold after this. */
-    vx_status status = rebinds ? vxl_settle(graph->base.context, NULL) : VX_SUCCESS;
-    vx_delay ring = NULL;
+    vx_status status = rebinds ? vxl_settle(graph->base.context, nullptr) : VX_SUCCESS;
+    vx_delay ring = nullptr;
     if (status == VX_SUCCESS)
         status = vxl_hold_ring(value, &ring);
     if (status != VX_SUCCESS)
@@ -176,7 +176,7 @@ static vx_parameter create_parameter(const char *function, vx_reference owner,
     if (!parameter)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     const vxl_param_info_t *info = &op->params[index];
-    parameter->node = owner->type == VX_TYPE_NODE ? (vx_node)owner : NULL;
+    parameter->node = owner->type == VX_TYPE_NODE ? (vx_node)owner : nullptr;
     vxl_hold(parameter->node);
     parameter->index = index;
     parameter->direction = info->direction;
@@ -223,7 +223,7 @@ static vx_status get_value(void *object, void *value)
 {
     vx_parameter parameter = object;
     if (!parameter->node)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED,
                         "expected a node's parameter for VX_PARAMETER_REF, given a kernel's");
     *(vx_reference *)value = retain_value(parameter);
     return VX_SUCCESS;
@@ -238,7 +238,7 @@ static vx_status get_meta_format(void *object, void *value)
     if (!format)
         return VX_ERROR_NO_MEMORY;
     format->meta.item_type = parameter->item_type;
-    vx_reference current = parameter->node ? retain_value(parameter) : NULL;
+    vx_reference current = parameter->node ? retain_value(parameter) : nullptr;
     if (current) {
         format->meta = vxl_meta_of(current);
         vxl_unretain(current);
@@ -254,7 +254,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_PARAMETER_STATE, vx_parameter, state)},
     {VXL_COMPUTED(VX_PARAMETER_REF, vx_reference, get_value)},
     {VXL_COMPUTED(VX_PARAMETER_META_FORMAT, vx_meta_format, get_meta_format)},
-    {0},
+    {},
 };
 
 vx_status vxQueryParameter(vx_parameter parameter, vx_enum attribute, void *ptr, vx_size size)

@@ -16,7 +16,7 @@ vx_status vxl_add_part(void *whole, void *created)
             realloc(owner->parts, 2 * (size_t)VXL_MAX(owner->part_count, 1) * sizeof(vx_reference));
         if (!parts) {
             vxl_drop(part);
-            return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the parts of %s",
+            return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the parts of %s",
                             vxl_type_phrase(owner->type));
         }
         owner->parts = parts;
@@ -54,17 +54,17 @@ vx_status vxl_get_part_count(void *whole, void *value)
 void vxl_drop_parts(vx_reference whole)
 {
     for (unsigned i = 0; i < whole->part_count; i++) {
-        whole->parts[i]->owner = NULL;
+        whole->parts[i]->owner = nullptr;
         vxl_drop(whole->parts[i]);
     }
     free(whole->parts);
-    whole->parts = NULL;
+    whole->parts = nullptr;
     whole->part_count = 0;
 }
 
 size_t vxl_count_leaves(vx_reference object)
 {
-    size_t count = object != NULL;
+    size_t count = object != nullptr;
     for (; object && object->part_count; object = object->parts[0])
         count *= object->part_count;
     return count;

@@ -26,7 +26,7 @@ vx_status vxl_settle(vx_context context, const struct vxl_pending keep[VXL_PLACE
     if (!targets->pending)
         return VX_SUCCESS;
     vx_status status = VX_SUCCESS;
-    struct vxl_pending *kept = NULL, *next = NULL;
+    struct vxl_pending *kept = nullptr, *next = nullptr;
     pthread_mutex_lock(&targets->pending_lock);
     for (struct vxl_pending *pending = targets->pending; pending; pending = next) {
         next = pending->next;

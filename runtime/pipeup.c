@@ -46,7 +46,7 @@ void vxl_free_stocks(vx_node node)
         for (unsigned k = 0; k < stocks[i].count; k++)
             vxl_drop(stocks[i].objects[k]);
     free(stocks);
-    node->state->user.stocks = NULL;
+    node->state->user.stocks = nullptr;
     node->state->user.is_piping_up = false;
 }
 
@@ -94,7 +94,7 @@ vx_status vxl_run_with_stocks(vx_node node)
 {
     const struct vxl_user_kernel *kernel = node->kernel->user;
     struct vxl_node_state *state = node->state->principal->state;
-    vx_reference params[VXL_MAX_KERNEL_PARAMETERS] = {0};
+    vx_reference params[VXL_MAX_KERNEL_PARAMETERS] = {};
     vx_status status = hand_out(node, params, false);
     /* A source gets all its outputs before its first frame, and a sink one input in each. */
     for (bool is_priming = true; is_priming && status == VX_SUCCESS;) {

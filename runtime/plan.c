@@ -7,7 +7,7 @@
 
 vx_status vxl_plan_out_of_memory(void)
 {
-    return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the graph's plan");
+    return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the graph's plan");
 }
 
 static vx_border_t effective_border(vx_node node, vxl_access_e access)
@@ -15,7 +15,7 @@ static vx_border_t effective_border(vx_node node, vxl_access_e access)
     if (node->border.mode != VX_BORDER_UNDEFINED && node->border.mode != VXL_BORDER_AUTO)
         return node->border;
     return (vx_border_t){access == VXL_ACCESS_RESAMPLE ? VX_BORDER_CONSTANT : VX_BORDER_REPLICATE,
-                         {.reserved = {0}}};
+                         {}};
 }
 
 struct vxl_stage *vxl_add_stage(struct vxl_plan *plan, vx_node node, const struct vxl_stage *stage)
@@ -52,7 +52,7 @@ static vx_reference keep_hidden(struct vxl_plan *plan, void *created)
     if (!object || plan->hidden_count == plan->hidden_capacity) {
         vxl_drop(object);
         plan->status = vxl_plan_out_of_memory();
-        return NULL;
+        return nullptr;
     }
     return plan->hidden[plan->hidden_count++] = object;
 }
@@ -90,12 +90,12 @@ vx_reference vxl_add_table(struct vxl_plan *plan, size_t bytes)
     vx_reference table =
         keep_hidden(plan, vxCreateArray(plan->graph->base.context, VX_TYPE_UINT8, bytes));
     if (!table)
-        return NULL;
+        return nullptr;
     vxl_array_set_count((vx_array)table, bytes);
     if (vxl_buffer_allocate(table->buffer, VXL_HOST) == VX_SUCCESS)
         return table;
     plan->status = VX_ERROR_NO_MEMORY;
-    return NULL;
+    return nullptr;
 }
 
 vx_reference vxl_add_remap(struct vxl_plan *plan, vx_image from, vx_image to)
@@ -112,7 +112,7 @@ enum vxl_place vxl_expansion_place(const struct vxl_plan *plan)
 void *vxl_edit_table(vx_reference table)
 {
     if (!table)
-        return NULL;
+        return nullptr;
     table->buffer->current = 1u << VXL_HOST;
     return vxl_host_data(table);
 }
@@ -163,12 +163,12 @@ static vx_status open_queues(struct vxl_plan *plan)
     for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++) {
         if (!(places & 1u << place))
             continue;
-        struct vxl_device *device = NULL;
+        struct vxl_device *device = nullptr;
         bool adopt = place == VXL_CUDA && graph->has_cuda_stream;
         vx_status status = vxl_open_device(graph->base.context, place, &device);
         if (status == VX_SUCCESS)
-            status = device->backend->open_queue(device, adopt, adopt ? graph->cuda_stream : NULL,
-                                                 &plan->queues[place]);
+            status = device->backend->open_queue(
+                device, adopt, adopt ? graph->cuda_stream : nullptr, &plan->queues[place]);
         if (status != VX_SUCCESS)
             return status;
         plan->pending[place] =
@@ -180,7 +180,7 @@ static vx_status open_queues(struct vxl_plan *plan)
 vx_status vxl_step_failed(const struct vxl_step *step, vx_status status)
 {
     char label[128];
-    return vxl_fail(NULL, status, "%s%s on %s: %s", vxl_node_label(step->stages[0].node, label),
+    return vxl_fail(nullptr, status, "%s%s on %s: %s", vxl_node_label(step->stages[0].node, label),
                     step->count > 1 ? " and the stages fused with it" : "",
                     vxl_target_list[step->place].name, vxlGetLastError());
 }
@@ -231,7 +231,7 @@ void vxl_plan_destroy(struct vxl_plan *plan)
         return;
     for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++)
         if (plan->queues[place])
-            vxl_settle(plan->graph->base.context, NULL);
+            vxl_settle(plan->graph->base.context, nullptr);
     for (unsigned i = 0; i < plan->step_count; i++)
         vxl_target_list[plan->steps[i].place].discard(&plan->steps[i]);
     for (unsigned i = 0; i < plan->value_count; i++)

@@ -28,7 +28,7 @@ vx_pyramid vxl_pyramid_create(const char *function, vx_context context, uint64_t
     vx_status status = vxl_check_size(function, context, width, height, scope != 0);
     if (status != VX_SUCCESS)
         return vxl_error_object(status);
-    vx_pyramid pyramid = vxl_create(function, context, VX_TYPE_PYRAMID, sizeof *pyramid, NULL);
+    vx_pyramid pyramid = vxl_create(function, context, VX_TYPE_PYRAMID, sizeof *pyramid, nullptr);
     if (!pyramid)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     pyramid->base.scope = scope;
@@ -87,7 +87,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_COMPUTED(VX_PYRAMID_WIDTH, vx_uint32, get_width)},
     {VXL_COMPUTED(VX_PYRAMID_HEIGHT, vx_uint32, get_height)},
     {VXL_COMPUTED(VX_PYRAMID_FORMAT, vx_df_image, get_format)},
-    {0},
+    {},
 };
 
 vx_status vxQueryPyramid(vx_pyramid pyramid, vx_enum attribute, void *ptr, vx_size size)

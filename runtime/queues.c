@@ -8,7 +8,7 @@ struct vxl_feed *vxl_expect_feed(const struct vxl_runner *runner, vx_uint32 inde
 {
     struct vxl_feed *feed = vxl_find_feed(runner, index);
     if (!feed)
-        vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                  "expected a parameter that vxSetGraphScheduleConfig gave a queue, given index %u",
                  index);
     return feed;
@@ -59,7 +59,7 @@ void vxl_consume(struct vxl_runner *runner, struct vxl_feed *feed, uint64_t entr
 static vx_status count_in(const struct vxl_feed *feed, vx_reference ref)
 {
     if (!vxl_is_listed(feed, ref))
-        return vxl_fail(NULL,
+        return vxl_fail(nullptr,
                         vxl_is(ref, VX_TYPE_REFERENCE) ? VX_ERROR_INVALID_PARAMETERS
                                                        : VX_ERROR_INVALID_REFERENCE,
                         "expected a reference in the list of parameter %u, given %s that is not",
@@ -67,7 +67,7 @@ static vx_status count_in(const struct vxl_feed *feed, vx_reference ref)
     if (ref->enqueued++ == 0 || !feed->is_output)
         return VX_SUCCESS;
     ref->enqueued--;
-    return vxl_fail(NULL, VX_FAILURE,
+    return vxl_fail(nullptr, VX_FAILURE,
                     "expected a free reference for the output parameter %u, given one that is "
                     "still enqueued",
                     feed->index);
@@ -84,7 +84,7 @@ static vx_status enqueue(struct vxl_runner *runner, vx_uint32 index, const vx_re
         vx_status status = count_in(feed, refs[i]);
         if (status == VX_SUCCESS &&
             !vxl_reserve_entries(feed, feed->enqueued - feed->dequeued + i + 1)) {
-            status = vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for a longer queue");
+            status = vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for a longer queue");
             i++;
         }
         if (status != VX_SUCCESS) {
@@ -112,7 +112,7 @@ static vx_status prepare(const char *function, vx_graph graph)
 vx_status vxGraphParameterEnqueueReadyRef(vx_graph graph, vx_uint32 index, const vx_reference *refs,
                                           vx_uint32 count)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(__func__, graph, &runner);
     if (status != VX_SUCCESS)
         return status;
@@ -172,7 +172,7 @@ static vx_status await_reference(const char *function, struct vxl_runner *runner
 vx_status vxGraphParameterDequeueDoneRef(vx_graph graph, vx_uint32 index, vx_reference *refs,
                                          vx_uint32 most, vx_uint32 *count)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(__func__, graph, &runner);
     if (status != VX_SUCCESS)
         return status;
@@ -193,7 +193,7 @@ vx_status vxGraphParameterDequeueDoneRef(vx_graph graph, vx_uint32 index, vx_ref
 
 vx_status vxGraphParameterCheckDoneRef(vx_graph graph, vx_uint32 index, vx_uint32 *count)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(__func__, graph, &runner);
     if (status != VX_SUCCESS)
         return status;

@@ -38,7 +38,7 @@ struct vxl_patch {
 static struct description describe(vx_reference object)
 {
     if (!object)
-        return (struct description){0};
+        return (struct description){};
     struct description description = {vxl_meta_of(object), object->read_only};
     if (object->type == VX_TYPE_IMAGE) {
         description.variant = ((vx_image)object)->space;
@@ -157,7 +157,7 @@ static void add_patch(struct vxl_plan *plan, vx_reference *port)
     const size_t *binding = vxl_table_find(&plan->bound, *port);
     if (binding && plan->patches)
         plan->patches[plan->patch_count] = (struct vxl_patch){port, *binding};
-    plan->patch_count += binding != NULL;
+    plan->patch_count += binding != nullptr;
     plan->is_pinned |= !binding && vxl_table_find(&plan->bound, root_key(*port));
 }
 
@@ -176,7 +176,7 @@ static void list_patches(struct vxl_plan *plan)
 
 vx_status vxl_plan_bindings(struct vxl_plan *plan)
 {
-    plan->binding_count = walk(plan, NULL);
+    plan->binding_count = walk(plan, nullptr);
     plan->bindings = calloc(plan->binding_count + 1, sizeof *plan->bindings);
     if (!plan->bindings || !vxl_table_init(&plan->bound, 2 * plan->binding_count))
         return vxl_plan_out_of_memory();
@@ -201,7 +201,7 @@ vx_status vxl_plan_rebind(struct vxl_plan *plan)
         *plan->patches[i].port = plan->bindings[plan->patches[i].binding].object;
     free(plan->text);
     free(plan->drawing);
-    plan->text = plan->drawing = NULL;
+    plan->text = plan->drawing = nullptr;
     vx_status status = VX_SUCCESS;
     for (size_t i = 0; i < plan->binding_count && status == VX_SUCCESS; i++) {
         const struct vxl_binding *binding = &plan->bindings[i];

@@ -21,7 +21,7 @@ bool vxl_expect(const char *function, const void *handle, vx_enum type)
 {
     if (vxl_is(handle, type))
         return true;
-    vxl_fail(vxl_is(handle, VX_TYPE_REFERENCE) ? handle : NULL, VX_ERROR_INVALID_REFERENCE,
+    vxl_fail(vxl_is(handle, VX_TYPE_REFERENCE) ? handle : nullptr, VX_ERROR_INVALID_REFERENCE,
              "%s: expected %s, given %s", function, vxl_type_phrase(type), vxl_describe(handle));
     return false;
 }
@@ -29,7 +29,7 @@ bool vxl_expect(const char *function, const void *handle, vx_enum type)
 vx_status vxl_release(const char *function, void *address, vx_enum type)
 {
     if (!address)
-        return vxl_fail(NULL, VX_ERROR_INVALID_REFERENCE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_REFERENCE,
                         "%s: expected the address of a handle, given NULL", function);
     /* Handles of different types may not be read through one pointer type. */
     vx_reference object;
@@ -47,7 +47,7 @@ vx_status vxl_release(const char *function, void *address, vx_enum type)
                             "%s: expected %s, given one that was already released", function,
                             vxl_type_phrase(type));
     }
-    object = NULL;
+    object = nullptr;
     memcpy(address, &object, sizeof object);
     return VX_SUCCESS;
 }
@@ -72,13 +72,14 @@ vx_status vxGetStatus(vx_reference ref)
     if (status != VX_SUCCESS)
         return status;
     if (!ref)
-        return vxl_fail(NULL, VX_ERROR_NO_RESOURCES, "vxGetStatus: expected an object, given NULL");
+        return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES,
+                        "vxGetStatus: expected an object, given NULL");
     return vxl_expect(__func__, ref, VX_TYPE_REFERENCE) ? VX_SUCCESS : VX_ERROR_INVALID_REFERENCE;
 }
 
 vx_context vxGetContext(vx_reference ref)
 {
-    return vxl_expect(__func__, ref, VX_TYPE_REFERENCE) ? ref->context : NULL;
+    return vxl_expect(__func__, ref, VX_TYPE_REFERENCE) ? ref->context : nullptr;
 }
 
 static vx_status get_count(void *object, void *value)
@@ -104,7 +105,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_REFERENCE_TYPE, vx_reference, type)},
     {VXL_COMPUTED(VX_REFERENCE_NAME, vx_char *, get_name)},
     {VXL_COMPUTED(VX_REFERENCE_ENQUEUE_COUNT, vx_uint32, get_enqueue_count)},
-    {0},
+    {},
 };
 
 vx_status vxQueryReference(vx_reference ref, vx_enum attribute, void *ptr, vx_size size)
@@ -151,10 +152,8 @@ vx_status vxDirective(vx_reference ref, vx_enum directive)
 }
 
 /* No hint changes what vxlite does, which the standard allows. */
-vx_status vxHint(vx_reference ref, vx_enum hint, const void *data, vx_size size)
+vx_status vxHint(vx_reference ref, vx_enum hint, const void *, vx_size)
 {
-    (void)data;
-    (void)size;
     if (!vxl_expect(__func__, ref, VX_TYPE_REFERENCE))
         return VX_ERROR_INVALID_REFERENCE;
     if (hint < VX_HINT_PERFORMANCE_DEFAULT || hint > VX_HINT_PERFORMANCE_HIGH_SPEED)

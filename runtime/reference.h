@@ -3,7 +3,6 @@
 #define VXL_RUNTIME_REFERENCE_H
 
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -8,7 +8,7 @@ vx_tensor vxl_tensor_of(vx_reference object)
 {
     if (object->type == VX_TYPE_IMAGE)
         return ((vx_image)object)->root->tensor;
-    return object->type == VX_TYPE_TENSOR ? (vx_tensor)object : NULL;
+    return object->type == VX_TYPE_TENSOR ? (vx_tensor)object : nullptr;
 }
 
 vx_reference vxl_root(vx_reference object)
@@ -115,7 +115,7 @@ static const struct vxl_region *search(const struct query *query, size_t low, si
         size_t middle = (low + high) / 2;
         const struct vxl_region *region = &query->regions[middle];
         if (!meet(region->bounds, query->extent))
-            return NULL;
+            return nullptr;
         if ((uintptr_t)query->root < (uintptr_t)region->root) {
             high = middle;
             continue;
@@ -127,7 +127,7 @@ static const struct vxl_region *search(const struct query *query, size_t low, si
         }
         low = middle + 1;
     }
-    return NULL;
+    return nullptr;
 }
 
 const struct vxl_region *vxl_next_overlap(const struct vxl_region *regions, size_t count,

@@ -28,7 +28,7 @@ static vx_reference *find(const void *handle)
 
 static void put_in_bucket(vx_reference object)
 {
-    object->next_in_bucket = NULL;
+    object->next_in_bucket = nullptr;
     *find(object) = object;
 }
 
@@ -99,7 +99,7 @@ void *vxl_create(const char *function, vx_context context, vx_enum type, size_t 
     if (!object) {
         vxl_fail(context, VX_ERROR_NO_MEMORY, "%s: out of memory: the %s needs %zu bytes", function,
                  vxl_type_name(type), size);
-        return NULL;
+        return nullptr;
     }
     object->type = type;
     object->context = context ? context : (vx_context)object;
@@ -149,7 +149,7 @@ bool vxl_try_hold(void *object)
     if (live)
         live->internal++;
     pthread_mutex_unlock(&lock);
-    return live != NULL;
+    return live != nullptr;
 }
 
 void vxl_drop(void *object)
@@ -181,7 +181,7 @@ unsigned vxl_retained(const void *object)
 void *vxl_hide(void *object)
 {
     if (!vxl_is(object, VX_TYPE_REFERENCE))
-        return NULL;
+        return nullptr;
     vx_reference hidden = object;
     pthread_mutex_lock(&lock);
     hidden->internal++;
@@ -216,7 +216,7 @@ void *vxl_find_object(vx_context context, vx_enum type, bool (*test)(const void 
         object = object->newer;
     object->internal += object != head;
     pthread_mutex_unlock(&lock);
-    return object == head ? NULL : object;
+    return object == head ? nullptr : object;
 }
 
 /* Newest first, so that an ROI goes before its root. */

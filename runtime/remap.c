@@ -52,7 +52,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_REMAP_SOURCE_HEIGHT, vx_remap, source_height)},
     {VXL_FIELD(VX_REMAP_DESTINATION_WIDTH, vx_remap, width)},
     {VXL_FIELD(VX_REMAP_DESTINATION_HEIGHT, vx_remap, height)},
-    {0},
+    {},
 };
 
 vx_status vxQueryRemap(vx_remap remap, vx_enum attribute, void *ptr, vx_size size)
@@ -83,7 +83,7 @@ static vx_status find_patch(const char *function, vx_remap remap, const vx_recta
 vx_status vxCopyRemapPatch(vx_remap remap, const vx_rectangle_t *rect, vx_size stride_y, void *ptr,
                            vx_enum coordinate_type, vx_enum usage, vx_enum memory_type)
 {
-    struct vxl_span span = {0};
+    struct vxl_span span = {};
     vx_status status =
         vxl_check_access(__func__, remap, VX_TYPE_REMAP, VXL_COPY, usage, memory_type);
     if (status == VX_SUCCESS)
@@ -96,7 +96,7 @@ vx_status vxMapRemapPatch(vx_remap remap, const vx_rectangle_t *rect, vx_map_id 
                           vx_size *stride_y, void **ptr, vx_enum coordinate_type, vx_enum usage,
                           vx_enum memory_type)
 {
-    struct vxl_span span = {0};
+    struct vxl_span span = {};
     vx_status status =
         vxl_check_access(__func__, remap, VX_TYPE_REMAP, VXL_MAP, usage, memory_type);
     if (status == VX_SUCCESS)

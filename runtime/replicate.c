@@ -8,9 +8,9 @@
 /* The pyramid or object array whose first part the object is, or NULL. */
 static vx_reference whole_of(vx_reference object)
 {
-    vx_reference owner = object ? object->owner : NULL;
+    vx_reference owner = object ? object->owner : nullptr;
     bool is_list = owner && (owner->type == VX_TYPE_PYRAMID || owner->type == VX_TYPE_OBJECT_ARRAY);
-    return is_list && owner->parts[0] == object ? owner : NULL;
+    return is_list && owner->parts[0] == object ? owner : nullptr;
 }
 
 /* Counts the node and its replicas. */
@@ -84,7 +84,8 @@ vx_status vxl_make_replicas(vx_node node)
 {
     struct vxl_node_state *state = node->state;
     unsigned instances = 1;
-    vx_status status = state->is_replicated ? count_instances(node, NULL, &instances) : VX_SUCCESS;
+    vx_status status =
+        state->is_replicated ? count_instances(node, nullptr, &instances) : VX_SUCCESS;
     if (status != VX_SUCCESS || instances == 1)
         return status;
     state->replicas = calloc(instances - 1, sizeof(vx_node));
@@ -111,11 +112,11 @@ void vxl_drop_replicas(vx_node node)
     struct vxl_node_state *state = node->state;
     for (unsigned r = 0; r < state->replica_count; r++) {
         /* A user kernel may have retained the replica that it was called with. */
-        state->replicas[r]->graph = NULL;
+        state->replicas[r]->graph = nullptr;
         state->replicas[r]->state->original = state->replicas[r];
         vxl_drop(state->replicas[r]);
     }
     free(state->replicas);
-    state->replicas = NULL;
+    state->replicas = nullptr;
     state->replica_count = 0;
 }

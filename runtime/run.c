@@ -170,15 +170,15 @@ static void account(const struct vxl_plan *plan, const struct vxl_step *step, ui
 static vx_status call_back(const struct vxl_plan *plan, const struct vxl_step *step)
 {
     vx_node node = vxl_completed_node(plan, &step->stages[step->count - 1]);
-    node = node ? node->state->principal : NULL;
-    vx_nodecomplete_f callback = node ? node->callback : NULL;
+    node = node ? node->state->principal : nullptr;
+    vx_nodecomplete_f callback = node ? node->callback : nullptr;
     if (!callback)
         return VX_SUCCESS;
     vx_status status = report(plan, vxl_wait_for_devices(plan));
     if (status != VX_SUCCESS || callback(node) != VX_ACTION_ABANDON)
         return status;
     char label[128];
-    return vxl_fail(NULL, VX_ERROR_GRAPH_ABANDONED, "%s: its callback abandoned the run",
+    return vxl_fail(nullptr, VX_ERROR_GRAPH_ABANDONED, "%s: its callback abandoned the run",
                     vxl_node_label(node, label));
 }
 
@@ -190,7 +190,7 @@ void vxl_announce_step(const struct vxl_plan *plan, const struct vxl_step *step,
          stage++) {
         vx_node node = stage->node->state->original;
         bool is_due = status == VX_SUCCESS
-                          ? vxl_completed_node(plan, stage) != NULL
+                          ? vxl_completed_node(plan, stage) != nullptr
                           : stage == step->stages || stage[-1].node->state->original != node;
         if (node->state->is_watched && is_due)
             vxl_announce_node(node->state->principal, status);

@@ -25,8 +25,8 @@ struct vxl_runner *vxl_runner_of(vx_graph graph)
     struct vxl_runner *runner = calloc(1, sizeof *runner);
     if (!runner || !(runner->events = vxl_events_create())) {
         free(runner);
-        vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the graph's background state");
-        return NULL;
+        vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the graph's background state");
+        return nullptr;
     }
     runner->graph = graph;
     runner->timeout = VX_TIMEOUT_WAIT_FOREVER;
@@ -51,7 +51,7 @@ vx_status vxl_expect_runner(const char *function, vx_graph graph, struct vxl_run
 
 vx_status vxl_begin_setup(const char *function, vx_graph graph)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(function, graph, &runner);
     if (status == VX_SUCCESS)
         status = vxl_graph_lock(function, graph);
@@ -66,7 +66,7 @@ void vxl_free_runner(vx_graph graph)
 {
     if (graph->runner)
         destroy(graph->runner);
-    graph->runner = NULL;
+    graph->runner = nullptr;
 }
 
 bool vxl_is_scheduled(vx_graph graph)
@@ -197,10 +197,10 @@ vx_status vxl_set_depth(void *graph, const void *value)
 {
     vx_uint32 depth = *(const vx_uint32 *)value;
     if (depth > VXL_MAX_DEPTH)
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE, "expected a depth from 0 to %d, given %u",
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE, "expected a depth from 0 to %d, given %u",
                         VXL_MAX_DEPTH, depth);
     struct vxl_runner *runner = vxl_runner_of(graph);
-    vx_status status = runner ? vxl_graph_begin_change(NULL, graph) : VX_ERROR_NO_MEMORY;
+    vx_status status = runner ? vxl_graph_begin_change(nullptr, graph) : VX_ERROR_NO_MEMORY;
     if (!runner || status != VX_SUCCESS)
         return status;
     runner->wanted_depth = depth;

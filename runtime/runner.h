@@ -20,7 +20,7 @@ struct vxl_feed {
     struct vxl_feed_entry {
         vx_reference ref;
         bool is_consumed;
-    } * entries;
+    } *entries;
     size_t capacity;
     uint64_t dequeued, done, started, enqueued;
 

@@ -139,7 +139,7 @@ vx_scalar vxl_scalar_create(const char *function, vx_context context, uint64_t s
         return vxl_error_object(status);
     size_t size = vxl_item_size(context, type);
     vx_scalar scalar = vxl_create(function, context, VX_TYPE_SCALAR,
-                                  sizeof *scalar + VXL_MAX(size, sizeof(union number)), NULL);
+                                  sizeof *scalar + VXL_MAX(size, sizeof(union number)), nullptr);
     if (!scalar)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     scalar->base.scope = scope;
@@ -166,7 +166,7 @@ static vx_scalar create_with_value(const char *function, vx_context context, vx_
 
 vx_scalar vxCreateScalar(vx_context context, vx_enum type, const void *ptr)
 {
-    return create_with_value(__func__, context, type, ptr, NULL);
+    return create_with_value(__func__, context, type, ptr, nullptr);
 }
 
 vx_scalar vxCreateScalarWithSize(vx_context context, vx_enum type, const void *ptr, vx_size size)
@@ -188,7 +188,7 @@ vx_status vxReleaseScalar(vx_scalar *scalar)
 
 static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_SCALAR_TYPE, vx_scalar, data_type)},
-    {0},
+    {},
 };
 
 vx_status vxQueryScalar(vx_scalar scalar, vx_enum attribute, void *ptr, vx_size size)
@@ -214,7 +214,7 @@ static vx_status copy_scalar(const char *function, vx_scalar scalar, const vx_si
 
 vx_status vxCopyScalar(vx_scalar scalar, void *ptr, vx_enum usage, vx_enum memory_type)
 {
-    return copy_scalar(__func__, scalar, NULL, ptr, usage, memory_type);
+    return copy_scalar(__func__, scalar, nullptr, ptr, usage, memory_type);
 }
 
 vx_status vxCopyScalarWithSize(vx_scalar scalar, vx_size size, void *ptr, vx_enum usage,

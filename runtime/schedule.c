@@ -26,13 +26,13 @@ static void run_scheduled(void *argument)
 static vx_status add_frames(struct vxl_runner *runner)
 {
     if (runner->mode == VX_GRAPH_SCHEDULE_MODE_QUEUE_AUTO || runner->is_streaming)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED,
                         "expected a graph that waits to be scheduled, given one %s",
                         runner->is_streaming ? "that is streaming" : "in the automatic mode");
     size_t frames = runner->feed_count ? vxl_count_ready(runner) : runner->credits + 1;
     if (frames == runner->credits)
         return vxl_fail(
-            NULL, VX_ERROR_NOT_SUFFICIENT,
+            nullptr, VX_ERROR_NOT_SUFFICIENT,
             "expected a new reference in each of the graph's queues, given an empty one");
     runner->credits = frames;
     vxl_start_frames(runner);
@@ -68,7 +68,7 @@ static bool request(struct vxl_runner *runner, bool has_lock, vx_status *status)
 
 static vx_status schedule(const char *function, vx_graph graph)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(function, graph, &runner);
     if (status != VX_SUCCESS)
         return status;
@@ -95,7 +95,7 @@ static bool is_idle(const void *runner)
 
 static vx_status wait_for(const char *function, vx_graph graph)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(function, graph, &runner);
     if (status != VX_SUCCESS)
         return status;
@@ -107,7 +107,7 @@ static vx_status wait_for(const char *function, vx_graph graph)
     runner->is_reported |= status == VX_SUCCESS;
     /* The run's own thread has logged it. */
     if (status == VX_SUCCESS && runner->status != VX_SUCCESS)
-        status = vxl_fail(NULL, runner->status, "%s", runner->error);
+        status = vxl_fail(nullptr, runner->status, "%s", runner->error);
     pthread_mutex_unlock(&runner->monitor.lock);
     return is_due ? status
                   : vxl_fail(graph, VX_FAILURE,
@@ -158,7 +158,7 @@ vx_status vxEnableGraphStreaming(vx_graph graph, vx_node trigger)
 
 vx_status vxStartGraphStreaming(vx_graph graph)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(__func__, graph, &runner);
     if (status == VX_SUCCESS)
         status = vxl_graph_lock(__func__, graph);
@@ -180,7 +180,7 @@ vx_status vxStartGraphStreaming(vx_graph graph)
 
 vx_status vxStopGraphStreaming(vx_graph graph)
 {
-    struct vxl_runner *runner = NULL;
+    struct vxl_runner *runner = nullptr;
     vx_status status = vxl_expect_runner(__func__, graph, &runner);
     if (status != VX_SUCCESS)
         return status;

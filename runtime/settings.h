@@ -37,7 +37,7 @@ static inline void set_text(char setting[SETTING_SIZE], const char *text)
 
 static inline vx_status unavailable(const char *name, const char *why)
 {
-    return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "target %s is not available: %s", name, why);
+    return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "target %s is not available: %s", name, why);
 }
 
 bool vxl_find_place(const char *name, enum vxl_place *place);

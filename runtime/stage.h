@@ -30,21 +30,12 @@ struct vxl_body {
     bool per_sample; /* it visits each channel of a pixel in turn */
 };
 
-#if defined(__x86_64__)
-#define VXL_PER_ISA(generic, vector, wide)                                                         \
-    {                                                                                              \
-        generic, vector, wide                                                                      \
-    }
-#elif defined(__aarch64__)
-#define VXL_PER_ISA(generic, vector, wide)                                                         \
-    {                                                                                              \
-        generic, vector                                                                            \
-    }
+#if defined(VXL_HAVE_AVX512)
+#define VXL_PER_ISA(generic, vector, wide) {generic, vector, wide}
+#elif defined(__x86_64__) || defined(__aarch64__)
+#define VXL_PER_ISA(generic, vector, wide) {generic, vector}
 #else
-#define VXL_PER_ISA(generic, vector, wide)                                                         \
-    {                                                                                              \
-        generic                                                                                    \
-    }
+#define VXL_PER_ISA(generic, vector, wide) {generic}
 #endif
 
 /* Defines `name` as the descriptor's handle on BODY(name, ...) in a .body.c file. */
@@ -208,10 +199,7 @@ static inline vx_image vxl_node_image(vx_node node, unsigned index)
 }
 
 /* Kernel arguments. A view is three: GLOBAL uint8_t *memory, int64_t offset, int64_t pitch. */
-#define VXL_ARG_VALUE(variable)                                                                    \
-    {                                                                                              \
-        &(variable), sizeof(variable)                                                              \
-    }
+#define VXL_ARG_VALUE(variable) {&(variable), sizeof(variable)}
 #define VXL_ARG_VIEW(view)                                                                         \
     {(view).memory, 0}, VXL_ARG_VALUE((view).offset), VXL_ARG_VALUE((view).pitch)
 

@@ -10,7 +10,7 @@ bool vxl_table_init(struct vxl_table *table, size_t most)
     for (table->bits = 1; (size_t)1 << table->bits <= most + most / 2;)
         table->bits++;
     table->entries = calloc((size_t)1 << table->bits, sizeof *table->entries);
-    return table->entries != NULL;
+    return table->entries != nullptr;
 }
 
 void vxl_table_clear(const struct vxl_table *table)
@@ -40,5 +40,5 @@ size_t *vxl_table_enter(const struct vxl_table *table, const void *key, size_t i
 const size_t *vxl_table_find(const struct vxl_table *table, const void *key)
 {
     const struct vxl_table_entry *entry = probe(table, key);
-    return entry->key ? &entry->value : NULL;
+    return entry->key ? &entry->value : nullptr;
 }

@@ -2,14 +2,13 @@
 #ifndef VXL_RUNTIME_TABLE_H
 #define VXL_RUNTIME_TABLE_H
 
-#include <stdbool.h>
 #include <stddef.h>
 
 struct vxl_table {
     struct vxl_table_entry {
         const void *key;
         size_t value;
-    } * entries;
+    } *entries;
     unsigned bits;
 };
 

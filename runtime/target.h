@@ -10,7 +10,7 @@ enum vxl_isa {
 #if defined(__x86_64__) || defined(__aarch64__)
     VXL_ISA_VECTOR,
 #endif
-#if defined(__x86_64__)
+#ifdef VXL_HAVE_AVX512
     VXL_ISA_WIDE,
 #endif
     VXL_ISAS,

@@ -19,11 +19,11 @@ struct vxl_targets *vxl_targets_create(void)
     struct vxl_targets *targets = calloc(1, sizeof(*targets));
     if (!targets || !(targets->pool = vxl_pool_create())) {
         free(targets);
-        return NULL;
+        return nullptr;
     }
-    pthread_mutex_init(&targets->lock, NULL);
-    pthread_mutex_init(&targets->queue_lock, NULL);
-    pthread_mutex_init(&targets->pending_lock, NULL);
+    pthread_mutex_init(&targets->lock, nullptr);
+    pthread_mutex_init(&targets->queue_lock, nullptr);
+    pthread_mutex_init(&targets->pending_lock, nullptr);
     set_text(targets->default_target, getenv("VXLITE_TARGET"));
     set_text(targets->default_isa, getenv("VXLITE_ISA"));
     for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++)
@@ -32,7 +32,7 @@ struct vxl_targets *vxl_targets_create(void)
     targets->threads = usable_cores();
     const char *text = getenv("VXLITE_THREADS");
     if (text && *text) {
-        char *end = NULL;
+        char *end = nullptr;
         long threads = strtol(text, &end, 10);
         if (*end == '\0' && threads >= 1 && threads <= VXL_MAX_THREADS)
             targets->threads = (unsigned)threads;

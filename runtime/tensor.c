@@ -220,7 +220,7 @@ vx_tensor vxCreateTensorFromView(vx_tensor tensor, vx_size dim_count, const vx_s
 {
     if (!vxl_expect(__func__, tensor, VX_TYPE_TENSOR))
         return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
-    struct vxl_box box = {0};
+    struct vxl_box box = {};
     vx_status status = vxl_read_box(__func__, tensor, dim_count, start, end, &box);
     return status == VX_SUCCESS ? vxl_tensor_part(__func__, tensor, &box)
                                 : vxl_error_object(status);
@@ -289,7 +289,7 @@ vx_object_array vxCreateImageObjectArrayFromTensor(vx_tensor tensor, const vx_re
         return vxl_error_object(VX_ERROR_INVALID_REFERENCE);
     if (!rect)
         return vxl_error_object(vxl_refuse_null(__func__, tensor, "rect"));
-    struct vxl_box box = {0};
+    struct vxl_box box = {};
     vx_status status = check_slices(__func__, tensor, array_size, jump, format);
     if (status == VX_SUCCESS)
         status = vxl_read_box(__func__, tensor, 2, (const size_t[]){rect->start_x, rect->start_y},
@@ -297,7 +297,7 @@ vx_object_array vxCreateImageObjectArrayFromTensor(vx_tensor tensor, const vx_re
     if (status != VX_SUCCESS)
         return vxl_error_object(status);
     vx_object_array array =
-        vxl_create(__func__, tensor->base.context, VX_TYPE_OBJECT_ARRAY, sizeof *array, NULL);
+        vxl_create(__func__, tensor->base.context, VX_TYPE_OBJECT_ARRAY, sizeof *array, nullptr);
     if (!array)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     array->base.scope = tensor->base.scope;
@@ -324,7 +324,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_TENSOR_DIMS, vx_tensor, dims[0]), .count = count_dims, .may_have_room = true},
     {VXL_FIELD(VX_TENSOR_DATA_TYPE, vx_tensor, data_type)},
     {VXL_FIELD(VX_TENSOR_FIXED_POINT_POSITION, vx_tensor, fixed_point)},
-    {0},
+    {},
 };
 
 vx_status vxQueryTensor(vx_tensor tensor, vx_enum attribute, void *ptr, vx_size size)

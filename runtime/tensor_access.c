@@ -16,7 +16,7 @@ vx_status vxCopyTensorPatch(vx_tensor tensor, vx_size dim_count, const vx_size *
                             const vx_size *end, const vx_size *strides, void *ptr, vx_enum usage,
                             vx_enum memory_type)
 {
-    struct vxl_box box = {0};
+    struct vxl_box box = {};
     vx_status status =
         vxl_check_access(__func__, tensor, VX_TYPE_TENSOR, VXL_COPY, usage, memory_type);
     if (status == VX_SUCCESS)
@@ -53,7 +53,7 @@ vx_status vxMapTensorPatch(vx_tensor tensor, vx_size dim_count, const vx_size *s
                            const vx_size *end, vx_map_id *map_id, vx_size *strides, void **ptr,
                            vx_enum usage, vx_enum memory_type)
 {
-    struct vxl_box box = {0};
+    struct vxl_box box = {};
     vx_status status =
         vxl_check_access(__func__, tensor, VX_TYPE_TENSOR, VXL_MAP, usage, memory_type);
     if (status == VX_SUCCESS)

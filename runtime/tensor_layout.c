@@ -66,7 +66,7 @@ vx_status vxl_tensor_shape(vx_tensor tensor, size_t dim_count, const size_t *dim
     size_t most = VXL_MAX_BYTES / sizeof(double);
     for (size_t d = 0, count = 1; d < dim_count; count *= VXL_MAX(dims[d], 1), d++) {
         if (dims[d] > most / count)
-            return vxl_fail(NULL, VX_ERROR_INVALID_DIMENSION,
+            return vxl_fail(nullptr, VX_ERROR_INVALID_DIMENSION,
                             "expected at most %zu for dimension %zu, given %zu", most / count, d,
                             dims[d]);
     }

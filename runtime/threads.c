@@ -13,8 +13,8 @@ int vxl_start_thread(pthread_t *thread, void *(*main_function)(void *), void *ar
     for (size_t i = 0; i < VXL_COUNT(faults); i++)
         sigdelset(&blocked, faults[i]);
     pthread_sigmask(SIG_SETMASK, &blocked, &previous);
-    int error = pthread_create(thread, NULL, main_function, argument);
-    pthread_sigmask(SIG_SETMASK, &previous, NULL);
+    int error = pthread_create(thread, nullptr, main_function, argument);
+    pthread_sigmask(SIG_SETMASK, &previous, nullptr);
     return error;
 }
 
@@ -69,7 +69,7 @@ void vxl_monitor_init(struct vxl_monitor *monitor)
     pthread_condattr_init(&attributes);
     pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
     *monitor = (struct vxl_monitor){.waiters = 0};
-    pthread_mutex_init(&monitor->lock, NULL);
+    pthread_mutex_init(&monitor->lock, nullptr);
     pthread_cond_init(&monitor->changed, &attributes);
     pthread_condattr_destroy(&attributes);
 }
@@ -118,7 +118,7 @@ vx_status vxl_monitor_await(const char *function, struct vxl_monitor *monitor,
     if (is_ready(subject))
         return VX_SUCCESS;
     return monitor->is_closed
-               ? vxl_fail(NULL, VX_FAILURE, "%s: the graph or context was released", function)
-               : vxl_fail(NULL, VX_ERROR_TIMEOUT, "%s: still waiting after the timeout of %u ms",
+               ? vxl_fail(nullptr, VX_FAILURE, "%s: the graph or context was released", function)
+               : vxl_fail(nullptr, VX_ERROR_TIMEOUT, "%s: still waiting after the timeout of %u ms",
                           function, milliseconds);
 }

@@ -11,7 +11,7 @@
 static vx_pixel_value_t default_true_value(vx_df_image format)
 {
     const float one = 1;
-    vx_pixel_value_t value = {.reserved = {0}};
+    vx_pixel_value_t value = {};
     if (format == VX_DF_IMAGE_U1) {
         value.U1 = vx_true_e;
     } else if (vxlFindFormat(format)->sample_type == VX_TYPE_FLOAT32) {
@@ -36,7 +36,7 @@ vx_threshold vxl_threshold_create(const char *function, vx_context context, uint
     if (status != VX_SUCCESS)
         return vxl_error_object(status);
     vx_threshold threshold =
-        vxl_create(function, context, VX_TYPE_THRESHOLD, sizeof *threshold, NULL);
+        vxl_create(function, context, VX_TYPE_THRESHOLD, sizeof *threshold, nullptr);
     if (!threshold)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     threshold->base.scope = scope;
@@ -109,7 +109,7 @@ static vx_status copy_number(const char *function, vx_threshold threshold, vx_en
         *number = to_number(ours, format);
         return VX_SUCCESS;
     }
-    vx_pixel_value_t value = {.reserved = {0}};
+    vx_pixel_value_t value = {};
     memcpy(&value, number, vxl_value_bytes(format));
     if (to_number(&value, format) != *number)
         return vxl_fail(threshold, VX_ERROR_INVALID_VALUE,
@@ -124,7 +124,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_THRESHOLD_INPUT_FORMAT, vx_threshold, input_format)},
     {VXL_FIELD(VX_THRESHOLD_OUTPUT_FORMAT, vx_threshold, output_format)},
     {VXL_COMPUTED(VX_THRESHOLD_DATA_TYPE, vx_enum, get_data_type)},
-    {0},
+    {},
 };
 
 vx_status vxQueryThreshold(vx_threshold threshold, vx_enum attribute, void *ptr, vx_size size)

@@ -56,7 +56,7 @@ vx_status vxl_trace_step(const struct vxl_plan *plan, const struct vxl_step *ste
                        .nodes = nodes,
                        .step = (vx_uint32)(step - plan->steps + 1),
                        .begin = begin};
-    return report(plan->graph->base.context, span, step->place == VXL_HOST ? NULL : step->queue,
+    return report(plan->graph->base.context, span, step->place == VXL_HOST ? nullptr : step->queue,
                   status);
 }
 

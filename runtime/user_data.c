@@ -56,7 +56,7 @@ static vx_status set_valid_size(void *self, const void *value)
     vx_user_data_object object = self;
     vx_size size = *(const vx_size *)value;
     if (size > object->size)
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE,
                         "expected at most the object's %zu bytes, given %zu", object->size, size);
     object->valid_size = size;
     return VX_SUCCESS;
@@ -67,7 +67,7 @@ static const struct vxl_attribute attributes[] = {
     {VXL_FIELD(VX_USER_DATA_OBJECT_SIZE, vx_user_data_object, size)},
     {VXL_FIELD(VX_USER_DATA_OBJECT_VALID_SIZE, vx_user_data_object, valid_size),
      .set = set_valid_size},
-    {0},
+    {},
 };
 
 vx_status vxQueryUserDataObject(vx_user_data_object object, vx_enum attribute, void *ptr,
@@ -108,9 +108,8 @@ vx_status vxCopyUserDataObject(vx_user_data_object object, vx_size offset, vx_si
 
 vx_status vxMapUserDataObject(vx_user_data_object object, vx_size offset, vx_size size,
                               vx_map_id *map_id, void **ptr, vx_enum usage, vx_enum memory_type,
-                              vx_uint32 flags)
+                              vx_uint32)
 {
-    (void)flags;
     vx_status status =
         vxl_check_access(__func__, object, VX_TYPE_USER_DATA_OBJECT, VXL_MAP, usage, memory_type);
     if (status == VX_SUCCESS)

@@ -109,7 +109,7 @@ static vx_status check_open(vx_kernel kernel)
 {
     if (kernel->user && !kernel->user->is_final)
         return VX_SUCCESS;
-    return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+    return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                     "expected a user kernel that is not yet finalised, given %s, which is %s",
                     kernel->op->info.kernel_name, kernel->user ? "finalised" : "built in");
 }
@@ -138,19 +138,19 @@ static vx_status add_parameter(vx_kernel kernel, vx_uint32 index, vx_enum direct
     struct vxl_user_kernel *user = kernel->user;
     bool is_object = vxl_is_data_type(type) || type == VX_TYPE_REFERENCE;
     if (index >= user->op.info.param_count)
-        return vxl_fail(NULL, refusal,
+        return vxl_fail(nullptr, refusal,
                         "expected an index below the kernel's %u parameters, given %u",
                         user->op.info.param_count, index);
     if (direction != VX_INPUT && direction != VX_OUTPUT)
-        return vxl_fail(NULL, refusal, "expected VX_INPUT or VX_OUTPUT, given %#x", direction);
+        return vxl_fail(nullptr, refusal, "expected VX_INPUT or VX_OUTPUT, given %#x", direction);
     if (state != VX_PARAMETER_STATE_REQUIRED && state != VX_PARAMETER_STATE_OPTIONAL)
-        return vxl_fail(NULL, refusal, "expected a vx_parameter_state_e, given %#x", state);
+        return vxl_fail(nullptr, refusal, "expected a vx_parameter_state_e, given %#x", state);
     if (!is_object && !vxl_item_size(kernel->base.context, type))
-        return vxl_fail(NULL, refusal,
+        return vxl_fail(nullptr, refusal,
                         "expected the type of a data object or of a scalar's value, given %#x",
                         type);
     if (type == VX_TYPE_DELAY && direction == VX_OUTPUT)
-        return vxl_fail(NULL, refusal, "expected a delay only as an input, given an output");
+        return vxl_fail(nullptr, refusal, "expected a delay only as an input, given an output");
     snprintf(user->labels[index], sizeof user->labels[index], "%u", (uint8_t)index);
     user->params[index] = (vxl_param_info_t){
         .name = user->labels[index],
@@ -187,7 +187,7 @@ static vx_status set_depth(vx_kernel kernel, const void *value, bool of_outputs)
     if (check_open(kernel) != VX_SUCCESS)
         return VX_ERROR_NOT_SUPPORTED;
     if (depth < 1 || depth > VXL_MAX_DEPTH)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a pipe-up depth from 1 to %d, given %u", VXL_MAX_DEPTH, depth);
     *(of_outputs ? &kernel->user->output_depth : &kernel->user->input_depth) = depth;
     return VX_SUCCESS;
@@ -211,7 +211,7 @@ vx_status vxFinalizeKernel(vx_kernel kernel)
     unsigned count = kernel->op->info.param_count;
     for (unsigned i = 0; i < count && status == VX_SUCCESS; i++)
         if (!kernel->op->params[i].type)
-            status = vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+            status = vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                               "expected all %u parameters of %s, given none for index %u", count,
                               kernel->op->info.name, i);
     if (status == VX_SUCCESS)

@@ -19,8 +19,8 @@ static vx_status provide_data(vx_node node)
     if (state->user.data || !state->user.size)
         return VX_SUCCESS;
     char label[128];
-    state->user.data = state->user.size <= PTRDIFF_MAX ? calloc(1, state->user.size) : NULL;
-    state->user.owns_data = state->user.data != NULL;
+    state->user.data = state->user.size <= PTRDIFF_MAX ? calloc(1, state->user.size) : nullptr;
+    state->user.owns_data = state->user.data != nullptr;
     return state->user.data
                ? VX_SUCCESS
                : vxl_fail(node, VX_ERROR_NO_MEMORY, "%s: out of memory: its data needs %zu bytes",
@@ -35,9 +35,9 @@ void vxl_free_user_data(vx_node node)
     vxl_free_stocks(node);
     free(state->user.rectangles);
     free(state->user.pointers);
-    state->user.rectangles = NULL;
-    state->user.pointers = NULL;
-    state->user.data = NULL;
+    state->user.rectangles = nullptr;
+    state->user.pointers = nullptr;
+    state->user.data = nullptr;
     state->user.size = 0;
     state->user.owns_data = false;
 }
@@ -49,14 +49,14 @@ static const char *what_is_missing(vx_reference object)
         return what_is_missing(object->parts[0]);
     const struct vxl_meta meta = vxl_meta_of(object);
     if (vxl_base_image(object))
-        return !meta.width || !meta.height ? "size" : !meta.format ? "format" : NULL;
+        return !meta.width || !meta.height ? "size" : !meta.format ? "format" : nullptr;
     if (meta.type == VX_TYPE_ARRAY)
-        return !meta.item_type ? "item type" : !meta.count ? "capacity" : NULL;
+        return !meta.item_type ? "item type" : !meta.count ? "capacity" : nullptr;
     if (meta.type == VX_TYPE_TENSOR)
         return !meta.item_type                                                    ? "data type"
                : !meta.dim_count || !vxl_count_from(((vx_tensor)object)->dims, 0) ? "dimensions"
-                                                                                  : NULL;
-    return NULL;
+                                                                                  : nullptr;
+    return nullptr;
 }
 
 static vx_status check_output(vx_node node, unsigned index, vx_meta_format format)
@@ -83,7 +83,7 @@ vx_status vxl_validate_user_node(vx_node node)
 {
     const struct vxl_user_kernel *kernel = node->kernel->user;
     unsigned count = node->op->info.param_count;
-    vx_meta_format metas[VXL_MAX_KERNEL_PARAMETERS] = {0};
+    vx_meta_format metas[VXL_MAX_KERNEL_PARAMETERS] = {};
     node->state->user.size = kernel->local_size;
     vx_status status = provide_data(node);
     for (unsigned i = 0; i < count && status == VX_SUCCESS; i++) {
@@ -98,7 +98,7 @@ vx_status vxl_validate_user_node(vx_node node)
     for (unsigned i = 0; i < count; i++) {
         if (status == VX_SUCCESS && metas[i] && node->params[i])
             status = check_output(node, i, metas[i]);
-        node->state->slots[i].valid_rectangle = metas[i] ? metas[i]->valid_rectangle : NULL;
+        node->state->slots[i].valid_rectangle = metas[i] ? metas[i]->valid_rectangle : nullptr;
         vxl_drop(metas[i]);
     }
     return status;
@@ -137,7 +137,7 @@ static vx_status call_with_access(vx_node node, vx_kernel_f function, const vx_r
 static size_t count_images(vx_reference object)
 {
     if (!object || object->type == VX_TYPE_IMAGE)
-        return object != NULL;
+        return object != nullptr;
     return object->part_count ? object->part_count * count_images(object->parts[0]) : 0;
 }
 

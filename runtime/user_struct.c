@@ -22,7 +22,7 @@ static const struct vxl_user_struct *find_code(vx_context context, vx_enum type)
 {
     if (type < VX_TYPE_USER_STRUCT_START ||
         type >= VX_TYPE_USER_STRUCT_START + context->user_struct_count)
-        return NULL;
+        return nullptr;
     return &context->user_structs[type - VX_TYPE_USER_STRUCT_START];
 }
 
@@ -60,7 +60,7 @@ static vx_status add_struct(vx_context context, size_t size, const char *name, v
 {
     vx_enum known = find_name(context, name);
     if (known && vxl_item_size(context, known) != size)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected the %zu bytes that \"%s\" already has, given %zu",
                         vxl_item_size(context, known), name, size);
     if (known) {
@@ -68,12 +68,12 @@ static vx_status add_struct(vx_context context, size_t size, const char *name, v
         return VX_SUCCESS;
     }
     if (context->user_struct_count == MAX_STRUCTS)
-        return vxl_fail(NULL, VX_ERROR_NO_RESOURCES,
+        return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES,
                         "expected at most %d user structs, given one more", MAX_STRUCTS);
     if (!context->user_structs)
         context->user_structs = calloc(MAX_STRUCTS, sizeof *context->user_structs);
     if (!context->user_structs)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for the user structs");
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for the user structs");
     struct vxl_user_struct *entry = &context->user_structs[context->user_struct_count];
     entry->size = size;
     memcpy(entry->name, name, strlen(name) + 1);
@@ -97,7 +97,7 @@ static vx_enum register_struct(const char *function, vx_context context, size_t 
 
 vx_enum vxRegisterUserStruct(vx_context context, vx_size size)
 {
-    return register_struct(__func__, context, size, NULL);
+    return register_struct(__func__, context, size, nullptr);
 }
 
 vx_enum vxRegisterUserStructWithName(vx_context context, vx_size size, const vx_char *name)

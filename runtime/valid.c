@@ -29,7 +29,7 @@ static vx_rectangle_t clip(vx_image image, struct span x, struct span y)
     return x.start < x.end && y.start < y.end
                ? (vx_rectangle_t){(uint32_t)x.start, (uint32_t)y.start, (uint32_t)x.end,
                                   (uint32_t)y.end}
-               : (vx_rectangle_t){0};
+               : (vx_rectangle_t){};
 }
 
 static struct span columns_of(vx_image image, int64_t origin)
@@ -64,7 +64,8 @@ static void find_writers(const struct vxl_step *step, const struct vxl_plan *pla
         const struct vxl_region *write;
         for (size_t position = 0;
              !use->writer && (write = vxl_next_overlap(writes, count, use->object, &position));)
-            use->writer = plan->uses + write->owner < step->uses ? &plan->uses[write->owner] : NULL;
+            use->writer =
+                plan->uses + write->owner < step->uses ? &plan->uses[write->owner] : nullptr;
     }
 }
 
@@ -124,7 +125,7 @@ void vxl_set_output_region(vx_image output, vx_rectangle_t region)
     region.end_x = VXL_MIN(region.end_x, output->width);
     region.end_y = VXL_MIN(region.end_y, output->height);
     if (region.start_x >= region.end_x || region.start_y >= region.end_y)
-        region = (vx_rectangle_t){0};
+        region = (vx_rectangle_t){};
     for (unsigned plane = 0; plane < vxl_count_leaves(&output->base); plane++) {
         const vx_rectangle_t part = vxl_plane_rectangle(output, plane, region);
         set_output(vxl_plane(output, plane), (struct span){part.start_x, part.end_x},

@@ -6,7 +6,7 @@
 bool vxl_walk_on(struct vxl_walk *walk)
 {
     const struct vxl_stage *stage = walk->stage;
-    vx_node user = stage->node->kernel ? stage->node : NULL;
+    vx_node user = stage->node->kernel ? stage->node : nullptr;
     unsigned count = user ? user->op->info.param_count : 2 * VXL_PORTS;
     for (; walk->index < count; walk->index++, walk->leaf = 0) {
         walk->port = (int)(walk->index % VXL_PORTS);
@@ -25,14 +25,14 @@ bool vxl_walk_on(struct vxl_walk *walk)
 
 struct vxl_value *vxl_plan_value(const struct vxl_plan *plan, vx_reference object)
 {
-    const size_t *index = object ? vxl_table_find(&plan->roots, vxl_root(object)) : NULL;
-    return index ? &plan->values[*index] : NULL;
+    const size_t *index = object ? vxl_table_find(&plan->roots, vxl_root(object)) : nullptr;
+    return index ? &plan->values[*index] : nullptr;
 }
 
 vx_node vxl_completed_node(const struct vxl_plan *plan, const struct vxl_stage *stage)
 {
     vx_node node = stage->node->state->original;
-    return plan->stages + node->state->last_stage == stage ? node : NULL;
+    return plan->stages + node->state->last_stage == stage ? node : nullptr;
 }
 
 void vxl_visit_step(const struct vxl_plan *plan, const struct vxl_step *step, vxl_use_f *visit,
@@ -84,11 +84,11 @@ static bool is_needed(const struct vxl_plan *plan, vx_reference output)
 /* Clears the outputs that nothing reads, and returns whether the stage is still of use. */
 static bool prune_stage(const struct vxl_plan *plan, struct vxl_stage *stage)
 {
-    bool useful = stage->node->kernel != NULL;
+    bool useful = stage->node->kernel != nullptr;
     for (int port = 0; port < VXL_PORTS; port++) {
         if (!is_needed(plan, stage->out[port]))
-            stage->out[port] = NULL;
-        useful |= stage->out[port] != NULL;
+            stage->out[port] = nullptr;
+        useful |= stage->out[port] != nullptr;
     }
     for (struct vxl_walk at = {stage}; useful && vxl_walk_on(&at);) {
         struct vxl_value *value = vxl_plan_value(plan, at.object);
@@ -102,7 +102,7 @@ static void drop_unread(struct vxl_plan *plan)
 {
     for (unsigned s = plan->stage_count; s-- > 0;)
         if (!prune_stage(plan, &plan->stages[s]))
-            plan->stages[s].node = NULL;
+            plan->stages[s].node = nullptr;
     unsigned kept = 0;
     for (unsigned s = 0; s < plan->stage_count; s++) {
         if (!plan->stages[s].node)

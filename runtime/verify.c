@@ -8,7 +8,7 @@
 void vxl_graph_drop_plan(vx_graph graph)
 {
     vxl_plan_destroy(graph->plan);
-    graph->plan = NULL;
+    graph->plan = nullptr;
     if (graph->runner)
         vxl_drop_pipeline(graph->runner);
 }
@@ -17,7 +17,7 @@ void vxl_graph_invalidate(vx_graph graph)
 {
     vxl_graph_drop_plan(graph);
     free(graph->order);
-    graph->order = NULL;
+    graph->order = nullptr;
     graph->order_count = 0;
     graph->state = VX_GRAPH_STATE_UNVERIFIED;
 }
@@ -123,7 +123,7 @@ vx_status VX_API_CALL vxVerifyGraph(vx_graph graph)
 vx_status VX_API_CALL vxlInferNode(vx_node node)
 {
     if (!vxl_is(node, VX_TYPE_NODE) || !node->graph)
-        return vxl_fail(NULL, VX_ERROR_INVALID_REFERENCE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_REFERENCE,
                         "vxlInferNode: expected a live node in a graph");
     vx_status status = vxl_graph_begin_change(__func__, node->graph);
     if (status != VX_SUCCESS)

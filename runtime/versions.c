@@ -22,7 +22,7 @@ static void choose_version(const struct vxl_cell *cell, struct vxl_version *home
         if (!spare->partner && spare->last_frame <= retired)
             chosen = spare;
     }
-    latest->partner = NULL;
+    latest->partner = nullptr;
     chosen->partner = home;
     home->partner = chosen;
 }
@@ -73,7 +73,7 @@ void vxl_deal_versions(struct vxl_lane *lane)
         if (cell->spare_count)
             choose_version(cell, &cell->versions[vxl_home_of(cell, 0, ahead)], pipeline->retired);
         for (unsigned i = 0; i < cell->spare_count; i++)
-            lane->has_afterwork |= cell->versions[cell->home_count + i].partner != NULL;
+            lane->has_afterwork |= cell->versions[cell->home_count + i].partner != nullptr;
     }
     for (size_t i = 0; i < versions->follower_count; i++) {
         const struct vxl_follower *follower = &versions->followers[i];
@@ -103,7 +103,7 @@ vx_status vxl_restore_versions(struct vxl_versions *versions)
             vx_status copied = vxl_copy_contents(home->object, spare->object);
             status = status == VX_SUCCESS ? copied : status;
             home->partner = home;
-            spare->partner = NULL;
+            spare->partner = nullptr;
         }
     }
     return status;

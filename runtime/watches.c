@@ -20,7 +20,7 @@ static vx_status add_watch(vx_graph graph, struct vxl_watch watch)
 {
     struct vxl_runner *runner = graph->runner;
     if (watch.type == VX_EVENT_GRAPH_PARAMETER_CONSUMED && watch.index >= graph->parameter_count)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected an index below the graph's %u parameters, given %u",
                         graph->parameter_count, watch.index);
     for (unsigned i = 0; i < runner->watch_count; i++) {
@@ -32,7 +32,7 @@ static vx_status add_watch(vx_graph graph, struct vxl_watch watch)
     }
     struct vxl_watch *list = realloc(runner->watches, (runner->watch_count + 1) * sizeof *list);
     if (!list)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for another event");
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for another event");
     runner->watches = list;
     list[runner->watch_count++] = watch;
     vxl_hold(watch.node);
@@ -46,10 +46,10 @@ static vx_status register_event(const char *function, vx_reference ref, struct v
 {
     if (!vxl_expect(function, ref, VX_TYPE_REFERENCE))
         return VX_ERROR_INVALID_REFERENCE;
-    watch.node = ref->type == VX_TYPE_NODE ? ((vx_node)ref)->state->original : NULL;
+    watch.node = ref->type == VX_TYPE_NODE ? ((vx_node)ref)->state->original : nullptr;
     vx_graph graph = ref->type == VX_TYPE_GRAPH ? (vx_graph)ref
                      : watch.node               ? watch.node->graph
-                                                : NULL;
+                                                : nullptr;
     if (!graph)
         return vxl_fail(ref, VX_ERROR_INVALID_REFERENCE,
                         "%s: expected a graph or a node in one, given %s", function,
@@ -73,15 +73,15 @@ static vx_status register_event(const char *function, vx_reference ref, struct v
 vx_status vxRegisterEvent(vx_reference ref, enum vx_event_type_e type, vx_uint32 index,
                           vx_uint32 app_value)
 {
-    return register_event(__func__, ref, (struct vxl_watch){NULL, type, NULL, index, app_value},
-                          false);
+    return register_event(__func__, ref,
+                          (struct vxl_watch){nullptr, type, nullptr, index, app_value}, false);
 }
 
 vx_status vxRegisterGraphEvent(vx_reference ref, enum vx_event_type_e type, vx_uint32 index,
                                vx_uint32 app_value)
 {
-    return register_event(__func__, ref, (struct vxl_watch){NULL, type, NULL, index, app_value},
-                          true);
+    return register_event(__func__, ref,
+                          (struct vxl_watch){nullptr, type, nullptr, index, app_value}, true);
 }
 
 void vxl_free_watches(struct vxl_runner *runner)
@@ -123,7 +123,7 @@ void vxl_announce_node(vx_node node, vx_status status)
 
 void vxl_announce_parameter(const struct vxl_runner *runner, vx_uint32 index)
 {
-    announce(runner, VX_EVENT_GRAPH_PARAMETER_CONSUMED, NULL, index, VX_SUCCESS);
+    announce(runner, VX_EVENT_GRAPH_PARAMETER_CONSUMED, nullptr, index, VX_SUCCESS);
 }
 
 void vxl_announce_frame(const struct vxl_runner *runner)
@@ -134,5 +134,5 @@ void vxl_announce_frame(const struct vxl_runner *runner)
             !vxl_find_feed(runner, watch->index))
             post(runner, watch, VX_SUCCESS);
     }
-    announce(runner, VX_EVENT_GRAPH_COMPLETED, NULL, 0, VX_SUCCESS);
+    announce(runner, VX_EVENT_GRAPH_COMPLETED, nullptr, 0, VX_SUCCESS);
 }

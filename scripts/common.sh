@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # What the scripts share. They source it from the repository's root.
 
+# Debian's compilers and CMake are too old, so GCC 16 and CMake 4.4 must be there already.
 # shellcheck disable=SC2034
-BUILD_PACKAGES=(gcc libc6-dev make cmake pkg-config libyaml-dev libpng-dev libjpeg-dev libexif-dev
+BUILD_PACKAGES=(binutils libc6-dev make pkg-config libyaml-dev libpng-dev libjpeg-dev libexif-dev
     libisal-dev libtiff-dev libavformat-dev libavcodec-dev libswscale-dev opencl-c-headers)
 
 # shellcheck disable=SC2034
-TEST_PACKAGES=(check g++ pocl-opencl-icd ocl-icd-opencl-dev oclgrind openmpi-bin graphviz)
+TEST_PACKAGES=(check pocl-opencl-icd ocl-icd-opencl-dev oclgrind openmpi-bin graphviz)
 
 as_root() {
     if ((EUID == 0)); then "$@"; else sudo "$@"; fi

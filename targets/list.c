@@ -6,14 +6,14 @@
 #include "targets/opencl/opencl.h"
 #define OPENCL_BACKEND (&vxl_opencl_backend)
 #else
-#define OPENCL_BACKEND NULL
+#define OPENCL_BACKEND nullptr
 #endif
 
 #ifdef VXL_HAVE_CUDA
 #include "targets/cuda/cuda_backend.h"
 #define CUDA_BACKEND (&vxl_cuda_backend)
 #else
-#define CUDA_BACKEND NULL
+#define CUDA_BACKEND nullptr
 #endif
 
 const struct vxl_target vxl_target_list[VXL_PLACES] = {

@@ -47,9 +47,8 @@ INLINE vf32 load_evens_f32(const uint8_t *pixels)
 }
 
 /* Fills the lanes at `to`, whose size is 1, 2 or 4 bytes, from two arrays in turn. */
-INLINE void copy_zipped(void *to, const uint8_t *first, const uint8_t *second, int size)
+INLINE void copy_zipped(void *to, const uint8_t *first, const uint8_t *, int size)
 {
-    (void)second;
     memcpy(to, first, size);
 }
 

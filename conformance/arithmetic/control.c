@@ -71,7 +71,7 @@ static void wide_scalars_are_exact(void)
     };
     vx_scalar outputs[COUNT(rows)];
     for (int i = 0; i < COUNT(rows); i++) {
-        outputs[i] = scalar_of(rows[i].types[2], NULL);
+        outputs[i] = scalar_of(rows[i].types[2], nullptr);
         vxScalarOperationNode(graph, rows[i].operation, scalar_of(rows[i].types[0], &rows[i].a),
                               scalar_of(rows[i].types[1], &rows[i].b), outputs[i]);
     }
@@ -105,7 +105,7 @@ static void copy_and_select_fuse(void)
     vx_image copy = virtual_image(), inverse = virtual_image();
     vxCopyNode(graph, (vx_reference)input, (vx_reference)copy);
     vxNotNode(graph, copy, inverse);
-    vxSelectNode(graph, scalar_of(VX_TYPE_BOOL, NULL), (vx_reference)inverse, (vx_reference)copy,
+    vxSelectNode(graph, scalar_of(VX_TYPE_BOOL, nullptr), (vx_reference)inverse, (vx_reference)copy,
                  (vx_reference)output);
     ASSERT_OK(vxProcessGraph(graph));
     assert_same_images(input, output);
@@ -117,7 +117,7 @@ static void a_mapped_remap_is_packed(void)
     vx_remap remap = vxCreateRemap(context, 4, 4, 5, 3);
     vx_map_id map = 0;
     vx_size stride = 0;
-    void *points = NULL;
+    void *points = nullptr;
     ASSERT_OK(vxMapRemapPatch(remap, &(vx_rectangle_t){0, 0, 5, 3}, &map, &stride, &points,
                               VX_TYPE_COORDINATES2DF, VX_READ_ONLY, VX_MEMORY_TYPE_HOST));
     ck_assert_uint_eq(stride, 5 * sizeof(vx_coordinates2df_t));
@@ -137,7 +137,7 @@ static void mistakes_are_refused(void)
     vxCopyNode(graph, (vx_reference)vxCreateObjectArray(context, image, 2),
                (vx_reference)vxCreateObjectArray(context, (vx_reference)image_of(3, 4, U8), 2));
     assert_refused(VX_ERROR_INVALID_PARAMETERS, "parts differ");
-    vxSelectNode(graph, scalar_of(VX_TYPE_BOOL, NULL), image, (vx_reference)TENSOR(UINT8, 4, 4),
+    vxSelectNode(graph, scalar_of(VX_TYPE_BOOL, nullptr), image, (vx_reference)TENSOR(UINT8, 4, 4),
                  (vx_reference)image_of(4, 4, U8));
     assert_refused(VX_ERROR_INVALID_TYPE, "to be image, given tensor");
     vxScalarOperationNode(graph, VX_SCALAR_OP_MODULUS, int_scalar(1), float_scalar(1),
@@ -154,5 +154,5 @@ const struct named_case control_cases[] = {
     {"copy and select fuse", copy_and_select_fuse},
     {"a mapped remap is packed", a_mapped_remap_is_packed},
     {"mistakes are refused", mistakes_are_refused},
-    {NULL},
+    {},
 };

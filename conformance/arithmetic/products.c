@@ -51,7 +51,7 @@ static void long_sums_are_exact(void)
     static int16_t left[DEPTH], right[DEPTH];
     vx_tensor row = TENSOR(INT16, DEPTH, 1), column = TENSOR(INT16, 1, DEPTH),
               output = TENSOR(INT16, 1, 1);
-    vxTensorMatrixMultiplyNode(graph, row, column, NULL, NULL, output);
+    vxTensorMatrixMultiplyNode(graph, row, column, nullptr, nullptr, output);
     for (int s = 0; s < COUNT(sizes); s++) {
         for (int k = 0; k < DEPTH - 1; k++) {
             left[k] = sizes[s];
@@ -74,9 +74,9 @@ static void new_transpositions_take_effect(void)
               output = TENSOR(UINT8, 2, 2);
     copy_items(left, (uint8_t[]){1, 2, 3, 4}, VX_WRITE_ONLY);
     copy_items(identity, (uint8_t[]){1, 0, 0, 1}, VX_WRITE_ONLY);
-    vx_tensor_matrix_multiply_params_t params = {0};
-    vx_node node = vxTensorMatrixMultiplyNode(graph, left, identity, NULL, &params, output);
-    vx_scalar scalar = NULL;
+    vx_tensor_matrix_multiply_params_t params = {};
+    vx_node node = vxTensorMatrixMultiplyNode(graph, left, identity, nullptr, &params, output);
+    vx_scalar scalar = nullptr;
     ASSERT_OK(
         vxQueryParameter(vxGetParameterByIndex(node, 3), VX_PARAMETER_REF, &scalar, sizeof scalar));
     for (int run = 0; run < 4; run++) {
@@ -84,7 +84,7 @@ static void new_transpositions_take_effect(void)
         ASSERT_OK(vxCopyScalar(scalar, &params, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST));
         ASSERT_OK(run < 2
                       ? vxProcessGraph(graph)
-                      : vxuTensorMatrixMultiply(context, left, identity, NULL, &params, output));
+                      : vxuTensorMatrixMultiply(context, left, identity, nullptr, &params, output));
         uint8_t result[4];
         copy_items(output, result, VX_READ_ONLY);
         ck_assert_int_eq(result[1], 2 + run % 2);
@@ -95,5 +95,5 @@ const struct named_case product_cases[] = {
     {"every product of bytes", every_product_of_bytes},
     {"long sums are exact", long_sums_are_exact},
     {"new transpositions take effect", new_transpositions_take_effect},
-    {NULL},
+    {},
 };

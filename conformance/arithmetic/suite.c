@@ -10,7 +10,7 @@ vx_tensor tensor_of(vx_enum type, const vx_size *dims)
 
 void copy_items(vx_tensor tensor, void *items, vx_enum usage)
 {
-    vx_size rank = 0, start[MAX_RANK] = {0}, dims[MAX_RANK] = {0}, strides[MAX_RANK];
+    vx_size rank = 0, start[MAX_RANK] = {}, dims[MAX_RANK] = {}, strides[MAX_RANK];
     vx_enum type = 0;
     ASSERT_OK(vxQueryTensor(tensor, VX_TENSOR_NUMBER_OF_DIMS, &rank, sizeof rank));
     ASSERT_OK(vxQueryTensor(tensor, VX_TENSOR_DIMS, dims, rank * sizeof *dims));
@@ -37,7 +37,7 @@ START_TEST(on_a_target)
     for (const struct named_case *each = lists[_i % COUNT(lists)]; each->name; each++) {
         if (!start_on(TARGETS[_i / COUNT(lists)]))
             return;
-        report_case(each->name, NULL);
+        report_case(each->name, nullptr);
         each->run();
         finish();
     }

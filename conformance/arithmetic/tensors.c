@@ -4,7 +4,7 @@ static const vx_enum WRAP = VX_CONVERT_POLICY_WRAP;
 
 static vx_tensor virtual_tensor(void)
 {
-    return require_object(vxCreateVirtualTensor(graph, 0, NULL, 0, 0));
+    return require_object(vxCreateVirtualTensor(graph, 0, nullptr, 0, 0));
 }
 
 static void virtual_tensors_are_inferred(void)
@@ -16,9 +16,9 @@ static void virtual_tensors_are_inferred(void)
     copy_items(column, (int16_t[]){0, -256}, VX_WRITE_ONLY);
     vxTensorAddNode(graph, row, column, WRAP, sum);
     vxTensorTransposeNode(graph, sum, turned, 0, 1);
-    vxTensorMatrixMultiplyNode(graph, turned, sum, NULL, NULL, product);
-    vxTensorConvertDepthNode(graph, product, WRAP, float_scalar(2), NULL, halved);
-    vxTensorConvertDepthNode(graph, halved, WRAP, NULL, NULL, output);
+    vxTensorMatrixMultiplyNode(graph, turned, sum, nullptr, nullptr, product);
+    vxTensorConvertDepthNode(graph, product, WRAP, float_scalar(2), nullptr, halved);
+    vxTensorConvertDepthNode(graph, halved, WRAP, nullptr, nullptr, output);
     ASSERT_OK(vxProcessGraph(graph));
     const float expected[] = {0.5f, 0, -0.5f, 0, 0.5f, 1, -0.5f, 1, 2.5f};
     float given[9];
@@ -87,17 +87,18 @@ static void mistakes_are_refused(void)
                     WRAP, virtual_tensor());
     assert_refused(VX_ERROR_INVALID_FORMAT, "position 8, as in \"input1\", given 0");
     vxTensorConvertDepthNode(graph, vxCreateTensor(context, 1, (vx_size[]){4}, VX_TYPE_INT16, 40),
-                             WRAP, NULL, NULL, virtual_tensor());
+                             WRAP, nullptr, nullptr, virtual_tensor());
     assert_refused(VX_ERROR_INVALID_FORMAT, "from 0 to 16, given 40");
     vxTensorTableLookupNode(graph, bytes, vxCreateLUT(context, VX_TYPE_UINT8, 256), words);
     assert_refused(VX_ERROR_INVALID_TYPE, "to be uint8, given int16");
     vxTensorTransposeNode(graph, bytes, virtual_tensor(), 0, 2);
     assert_refused(VX_ERROR_INVALID_VALUE, "expected a dimension from 0 to 1, given 2");
-    vxTensorMatrixMultiplyNode(graph, bytes, bytes, NULL, NULL, virtual_tensor());
+    vxTensorMatrixMultiplyNode(graph, bytes, bytes, nullptr, nullptr, virtual_tensor());
     assert_refused(VX_ERROR_INVALID_DIMENSION, "expected 4 rows, given 3");
-    vxTensorMatrixMultiplyNode(graph, bytes, TENSOR(UINT8, 2, 4), bytes, NULL, virtual_tensor());
+    vxTensorMatrixMultiplyNode(graph, bytes, TENSOR(UINT8, 2, 4), bytes, nullptr, virtual_tensor());
     assert_refused(VX_ERROR_INVALID_DIMENSION, "expected 2 columns, given 4");
-    vxTensorMatrixMultiplyNode(graph, bytes, TENSOR(UINT8, 2, 4, 2), NULL, NULL, virtual_tensor());
+    vxTensorMatrixMultiplyNode(graph, bytes, TENSOR(UINT8, 2, 4, 2), nullptr, nullptr,
+                               virtual_tensor());
     assert_refused(VX_ERROR_INVALID_DIMENSION, "number of dimensions to be 2, given 3");
 }
 
@@ -105,5 +106,5 @@ const struct named_case tensor_cases[] = {
     {"virtual tensors are inferred", virtual_tensors_are_inferred},
     {"views leave the rest", views_leave_the_rest},
     {"mistakes are refused", mistakes_are_refused},
-    {NULL},
+    {},
 };

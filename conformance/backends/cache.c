@@ -24,11 +24,8 @@ static void enter_folder(void)
     unsetenv("VXLITE_CACHE_MB");
 }
 
-static int remove_file(const char *path, const struct stat *status, int type, struct FTW *walk)
+static int remove_file(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)status;
-    (void)type;
-    (void)walk;
     return remove(path);
 }
 
@@ -40,8 +37,8 @@ static void remove_folder(void)
 /* Gives the number of files in the cache, and the path of one. */
 static size_t list_files(char path[PATH_MAX])
 {
-    glob_t found = {0};
-    size_t count = glob("cache/below/*", 0, NULL, &found) == 0 ? found.gl_pathc : 0;
+    glob_t found = {};
+    size_t count = glob("cache/below/*", 0, nullptr, &found) == 0 ? found.gl_pathc : 0;
     snprintf(path, PATH_MAX, "%s", count ? found.gl_pathv[0] : "");
     globfree(&found);
     return count;
@@ -85,15 +82,15 @@ static bool needs_compile(const char *identity)
 START_TEST(damage_costs_one_compile)
 {
     enter_folder();
-    ck_assert(needs_compile(NULL));
-    ck_assert(!needs_compile(NULL));
+    ck_assert(needs_compile(nullptr));
+    ck_assert(!needs_compile(nullptr));
     char path[PATH_MAX];
     ck_assert_uint_eq(list_files(path), 1);
     write_file(path, 20, "damage");
-    ck_assert(needs_compile(NULL));
+    ck_assert(needs_compile(nullptr));
     ck_assert_int_eq(truncate(path, 100), 0);
-    ck_assert(needs_compile(NULL));
-    ck_assert(!needs_compile(NULL));
+    ck_assert(needs_compile(nullptr));
+    ck_assert(!needs_compile(nullptr));
     ck_assert_uint_eq(list_files(path), 1);
     remove_folder();
 }
@@ -119,11 +116,11 @@ START_TEST(an_unwritable_or_disabled_cache_only_compiles)
 {
     enter_folder();
     write_file("cache", 0, "a file where a folder should be");
-    ck_assert(needs_compile(NULL));
-    ck_assert(needs_compile(NULL));
+    ck_assert(needs_compile(nullptr));
+    ck_assert(needs_compile(nullptr));
     ck_assert_int_eq(remove("cache"), 0);
     setenv("VXLITE_CACHE_MB", "0", 1);
-    ck_assert(needs_compile(NULL));
+    ck_assert(needs_compile(nullptr));
     ck_assert_int_ne(access("cache", F_OK), 0);
     remove_folder();
 }
@@ -168,7 +165,7 @@ static bool holds(const char *source)
     size_t size;
     void *binary = vxl_disk_cache_read(&small_cache, "device", source, &size);
     free(binary);
-    return binary != NULL;
+    return binary != nullptr;
 }
 
 START_TEST(any_changed_byte_is_a_miss)
@@ -195,7 +192,7 @@ END_TEST
 static void age_entries(void)
 {
     glob_t found;
-    ck_assert_int_eq(glob("cache/below/*", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob("cache/below/*", 0, nullptr, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct stat status;
         ck_assert_int_eq(stat(found.gl_pathv[i], &status), 0);
@@ -252,10 +249,9 @@ START_TEST(processes_never_see_half_an_entry)
 }
 END_TEST
 
-static vx_status pretend_compile(struct vxl_device *device, const char *source, void **program,
+static vx_status pretend_compile(struct vxl_device *device, const char *, void **program,
                                  void **binary, size_t *size)
 {
-    (void)source;
     ck_assert(!binary && !size);
     compiles++;
     *program = device;
@@ -268,10 +264,7 @@ static void pretend_unload(struct vxl_device *device, void *program)
     unloads++;
 }
 
-static void pretend_close(struct vxl_device *device)
-{
-    (void)device;
-}
+static void pretend_close(struct vxl_device *) {}
 
 START_TEST(memory_keeps_programs_in_use_and_a_few_more)
 {

@@ -5,9 +5,8 @@
 #include "targets/cuda/cuda_backend.h"
 #include "targets/cuda/internal.h"
 
-static void start_application(struct application *application, vx_context context)
+static void start_application(struct application *application, vx_context)
 {
-    (void)context;
     application->queue = open_gpu();
     application->device = application->queue->device;
     application->stream = ((struct vxl_cu_queue *)application->queue)->stream;
@@ -20,7 +19,7 @@ static void use_stream(const struct application *application, vx_graph graph)
 
 static CUcontext current_context(void)
 {
-    __typeof__(cuCtxGetCurrent) *get_current;
+    typeof(cuCtxGetCurrent) *get_current;
     *(void **)&get_current = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "cuCtxGetCurrent");
     CUcontext context;
     ck_assert_int_eq(get_current(&context), CUDA_SUCCESS);
@@ -32,7 +31,7 @@ static void blur_on_default_stream(void)
     vx_context context = vxCreateContext();
     vx_image output = noise_image(context, 40, 30, 2);
     vx_graph graph = blur_graph("cuda", noise_image(context, 40, 30, 1), output);
-    ASSERT_OK(vxlSetGraphCudaStream(graph, NULL));
+    ASSERT_OK(vxlSetGraphCudaStream(graph, nullptr));
     ASSERT_OK(vxlEnqueueGraph(graph));
     assert_image(output, 1, 1);
     ASSERT_OK(vxReleaseContext(&context));
@@ -81,7 +80,7 @@ START_TEST(warps_shuffle_and_vote)
                                "               __shfl_sync(0xffff, i, 1, 4);\n"
                                "}\n";
     struct vxl_queue *queue = open_gpu();
-    int out[64][4] = {0};
+    int out[64][4] = {};
     run_kernel(queue, text, out, sizeof out, 1, 64);
     for (int i = 0; i < 64; i++) {
         ck_assert_int_eq(out[i][0], i % 8 < 2 ? i : i - 2);

@@ -40,8 +40,8 @@ END_TEST
 START_TEST(a_device_is_chosen_by_index_or_name)
 {
     char best[128], name[128], shouted[128] = "";
-    ASSERT_OK(try_open(NULL, best));
-    struct listing listing = list_for(NULL);
+    ASSERT_OK(try_open(nullptr, best));
+    struct listing listing = list_for(nullptr);
     ASSERT_OK(try_open(listing.selected, name));
     ck_assert_str_eq(name, best);
     for (size_t i = 1; best[i]; i++)
@@ -54,8 +54,8 @@ END_TEST
 START_TEST(a_wrong_choice_says_what_there_is)
 {
     char best[128], name[128], index[8];
-    ASSERT_OK(try_open(NULL, best));
-    snprintf(index, sizeof index, "%u", list_for(NULL).count);
+    ASSERT_OK(try_open(nullptr, best));
+    snprintf(index, sizeof index, "%u", list_for(nullptr).count);
     ASSERT_FAILS(try_open(index, name), VX_ERROR_NOT_SUPPORTED, best);
     ASSERT_FAILS(try_open("abacus %s", name), VX_ERROR_NOT_SUPPORTED, "\"abacus %s\"");
     struct listing listing = list_for("abacus");
@@ -70,19 +70,19 @@ START_TEST(no_device_is_explained)
     unsetenv("OCL_ICD_FILENAMES");
     setenv("CUDA_VISIBLE_DEVICES", "", 1);
     setenv("STANDIN_DEVICES", "0", 1);
-    struct listing listing = list_for(NULL);
+    struct listing listing = list_for(nullptr);
     ck_assert_uint_eq(listing.count, 1);
     ck_assert_uint_eq(listing.available, 0);
     ck_assert_ptr_nonnull(strstr(listing.text, "driver"));
     char name[128];
-    ASSERT_FAILS(try_open(NULL, name), VX_ERROR_NOT_SUPPORTED, listing.text);
+    ASSERT_FAILS(try_open(nullptr, name), VX_ERROR_NOT_SUPPORTED, listing.text);
 }
 END_TEST
 
 START_TEST(a_full_device_gives_the_size_and_goes_on)
 {
     struct vxl_queue *queue = open_gpu();
-    void *memory = NULL;
+    void *memory = nullptr;
     ASSERT_FAILS(target->backend->allocate(queue->device, (size_t)1 << 42, &memory),
                  VX_ERROR_NO_MEMORY, "4398046511104 bytes");
     memory = allocate(queue, 4);
@@ -101,7 +101,7 @@ START_TEST(many_queues_open_and_close)
     void *memory = allocate(first, 4);
     for (int round = 0; round < 2; round++) {
         for (size_t i = 0; i < VXL_COUNT(queues); i++)
-            ASSERT_OK(target->backend->open_queue(first->device, false, NULL, &queues[i]));
+            ASSERT_OK(target->backend->open_queue(first->device, false, nullptr, &queues[i]));
         for (uint32_t i = 0, found; i < VXL_COUNT(queues); i++) {
             upload(queues[i], memory, &i, sizeof i);
             target->backend->close_queue(queues[i]); /* which waits */

@@ -41,7 +41,7 @@ START_TEST(a_device_always_reads_the_current_pixels)
     memcpy(first, second, AREA);
     ASSERT_OK(vxProcessGraph(reader));
     assert_image(y, 21, 1);
-    ASSERT_OK(vxSwapImageHandle(imported, &third, NULL, 1));
+    ASSERT_OK(vxSwapImageHandle(imported, &third, nullptr, 1));
     ASSERT_OK(vxProcessGraph(reader));
     assert_image(y, 22, 1);
 
@@ -181,7 +181,7 @@ START_TEST(a_thousand_graphs_leave_memory_flat)
     vx_context context = vxCreateContext();
     const char *const targets[] = {target->name, "cpu", target->name};
     size_t heap = 0;
-    struct standin_counters settled = {0};
+    struct standin_counters settled = {};
     for (uint32_t i = 0; i < 1000; i++) {
         vx_uint32 width = 8 + i * 7 % 100, height = 1 + i * 3 % 20;
         vx_image input = noise_image(context, width, height, i);
@@ -238,7 +238,7 @@ static void *threshold_repeatedly(void *argument)
         free(found);
     }
     free(expected);
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(graphs_in_two_threads_do_not_meet)
@@ -247,9 +247,10 @@ START_TEST(graphs_in_two_threads_do_not_meet)
     vx_image input = noise_image(context, WIDTH, HEIGHT, 1);
     struct worker workers[] = {{input, 50}, {input, 200}};
     for (size_t i = 0; i < VXL_COUNT(workers); i++)
-        ck_assert(pthread_create(&workers[i].thread, NULL, threshold_repeatedly, &workers[i]) == 0);
+        ck_assert(pthread_create(&workers[i].thread, nullptr, threshold_repeatedly, &workers[i]) ==
+                  0);
     for (size_t i = 0; i < VXL_COUNT(workers); i++)
-        pthread_join(workers[i].thread, NULL);
+        pthread_join(workers[i].thread, nullptr);
     ASSERT_OK(vxReleaseContext(&context));
 }
 END_TEST
@@ -288,12 +289,12 @@ START_TEST(auto_times_a_graph_whose_input_is_swapped_out)
         vxCreateImageFromHandle(context, VX_DF_IMAGE_U8, &layout, &pixels, VX_MEMORY_TYPE_HOST);
     vx_image output = noise_image(context, WIDTH, HEIGHT, 2);
     vx_graph graph = blur_graph("auto", input, output);
-    ASSERT_OK(vxSwapImageHandle(input, NULL, NULL, 1));
+    ASSERT_OK(vxSwapImageHandle(input, nullptr, nullptr, 1));
     ASSERT_OK(vxVerifyGraph(graph));
     const char *plan;
     ASSERT_OK(vxQueryGraph(graph, VXL_GRAPH_PLAN, &plan, sizeof plan));
     ck_assert_msg(strstr(plan, target->name), "%s was not timed:\n%s", target->name, plan);
-    ASSERT_OK(vxSwapImageHandle(input, &pixels, NULL, 1));
+    ASSERT_OK(vxSwapImageHandle(input, &pixels, nullptr, 1));
     ASSERT_OK(vxProcessGraph(graph));
     assert_image(output, 1, 1);
     ASSERT_OK(vxReleaseContext(&context));

@@ -12,8 +12,8 @@ struct vxl_queue *open_gpu(void)
 {
     struct vxl_device *device;
     struct vxl_queue *queue;
-    ASSERT_OK(target->backend->open(&(struct vxl_device_request){0}, &device));
-    ASSERT_OK(target->backend->open_queue(device, false, NULL, &queue));
+    ASSERT_OK(target->backend->open(&(struct vxl_device_request){}, &device));
+    ASSERT_OK(target->backend->open_queue(device, false, nullptr, &queue));
     return queue;
 }
 
@@ -52,7 +52,7 @@ void launch(struct vxl_queue *queue, struct vxl_program *program, void *memory, 
             unsigned threads)
 {
     const struct vxl_kernel_arg arg = {memory, 0};
-    struct vxl_launch call = {NULL, {groups, 1}, {threads, 1}, &arg, 1};
+    struct vxl_launch call = {nullptr, {groups, 1}, {threads, 1}, &arg, 1};
     ASSERT_OK(vxl_program_kernel(program, "test", &call.kernel));
     ASSERT_OK(target->backend->launch(queue, &call));
     target->backend->close_kernel(queue->device, call.kernel);
@@ -85,23 +85,23 @@ uint8_t *noise(size_t size, uint32_t seed)
 
 static bool read_counters(struct standin_counters *result)
 {
-    __typeof__(standin_read_counters) *reader = NULL;
+    typeof(standin_read_counters) *reader = nullptr;
     void *driver = dlopen("libcuda.so.1", RTLD_NOW);
     if (driver)
         *(void **)&reader = dlsym(driver, "standin_read_counters");
     if (reader)
         reader(result);
-    return reader != NULL;
+    return reader != nullptr;
 }
 
 bool on_standin(void)
 {
-    return strcmp(target->name, "cuda") == 0 && read_counters(&(struct standin_counters){0});
+    return strcmp(target->name, "cuda") == 0 && read_counters(&(struct standin_counters){});
 }
 
 struct standin_counters counters(void)
 {
-    struct standin_counters result = {0};
+    struct standin_counters result = {};
     read_counters(&result);
     return result;
 }
@@ -127,11 +127,11 @@ enum presence {
 /* In a process of its own, because a runtime that has started does not survive a fork. */
 static enum presence probe(void)
 {
-    fflush(NULL);
+    fflush(nullptr);
     pid_t child = fork();
     if (child == 0) {
         struct listing listing = {target->name};
-        target->backend->list(&(struct vxl_device_request){0}, note_device, &listing);
+        target->backend->list(&(struct vxl_device_request){}, note_device, &listing);
         if (!listing.available)
             fprintf(stderr, "%s: the tests of %s, since %s\n",
                     target->required ? "FAILING" : "SKIPPED", target->name, listing.text);
@@ -192,7 +192,7 @@ static void choose_cuda(void)
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("backends");
-    add_cache_policy_tests(add_case(suite, "cache", NULL));
+    add_cache_policy_tests(add_case(suite, "cache", nullptr));
 #ifdef VXL_HAVE_OPENCL
     add_target(suite, choose_opencl);
 #endif

@@ -5,7 +5,7 @@
 
 static vx_rectangle_t whole(vx_image image)
 {
-    vx_rectangle_t all = {0};
+    vx_rectangle_t all = {};
     ASSERT_OK(vxQueryImage(image, VX_IMAGE_WIDTH, &all.end_x, sizeof all.end_x));
     ASSERT_OK(vxQueryImage(image, VX_IMAGE_HEIGHT, &all.end_y, sizeof all.end_y));
     return all;

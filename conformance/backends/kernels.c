@@ -26,8 +26,8 @@ START_TEST(arguments_groups_and_barriers)
         int factor;
         short offset;
     } scale = {3, -7};
-    const struct vxl_kernel_arg args[] = {{&bias, 1}, {memory}, {NULL}, {&scale, sizeof scale}};
-    struct vxl_launch call = {NULL, {3, 2}, {8, 4}, args, VXL_COUNT(args)};
+    const struct vxl_kernel_arg args[] = {{&bias, 1}, {memory}, {}, {&scale, sizeof scale}};
+    struct vxl_launch call = {nullptr, {3, 2}, {8, 4}, args, VXL_COUNT(args)};
     struct vxl_program *program;
     ASSERT_OK(vxl_program_get(queue->device, text, &program));
     ASSERT_FAILS(vxl_program_kernel(program, "other", &call.kernel), VX_FAILURE, "other");

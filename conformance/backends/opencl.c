@@ -10,7 +10,7 @@ static cl_command_queue create_queue(cl_command_queue_properties properties)
     struct vxl_queue *queue = open_gpu();
     const struct vxl_cl_device *device = vxl_cl_device(queue->device);
     cl_command_queue created =
-        vxl_cl.clCreateCommandQueue(device->context, device->id, properties, NULL);
+        vxl_cl.clCreateCommandQueue(device->context, device->id, properties, nullptr);
     close_gpu(queue);
     return created;
 }
@@ -20,17 +20,14 @@ static void start_application(struct application *application, vx_context contex
     application->stream = create_queue(0);
     const struct vxl_device_request request = {.queue = application->stream};
     ASSERT_OK(target->backend->open(&request, &application->device));
-    ASSERT_OK(target->backend->open_queue(application->device, false, NULL, &application->queue));
+    ASSERT_OK(
+        target->backend->open_queue(application->device, false, nullptr, &application->queue));
     ASSERT_OK(vxlUseOpenCLQueue(context, application->stream));
     vxl_cl.clReleaseCommandQueue(application->stream); /* both have retained it */
 }
 
 /* The context has the queue already. */
-static void use_stream(const struct application *application, vx_graph graph)
-{
-    (void)application;
-    (void)graph;
-}
+static void use_stream(const struct application *, vx_graph) {}
 
 START_TEST(an_out_of_order_queue_is_refused)
 {

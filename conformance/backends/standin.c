@@ -180,7 +180,7 @@ START_TEST(a_missing_barrier_shows)
                                "    fetch_add(out + group_x(), tile[63 - thread_x()] == 1);\n"
                                "}\n";
     struct vxl_queue *queue = open_gpu();
-    int seen[2] = {0};
+    int seen[2] = {};
     run_kernel(queue, text, seen, sizeof seen, 2, 64);
     ck_assert(seen[0] == 32 && seen[1] == 32);
     close_gpu(queue);
@@ -240,7 +240,7 @@ static const char *const faulty[] = {
 START_TEST(a_faulty_kernel_aborts)
 {
     struct vxl_queue *queue = open_gpu();
-    int data[8] = {0};
+    int data[8] = {};
     expect_death();
     run_kernel(queue, faulty[_i], data, sizeof data, 1, 2);
 }
@@ -250,7 +250,7 @@ START_TEST(a_call_without_a_context_aborts)
 {
     open_gpu();
     expect_death();
-    vxl_cu.cuMemAlloc(&(CUdeviceptr){0}, 16);
+    vxl_cu.cuMemAlloc(&(CUdeviceptr){}, 16);
 }
 END_TEST
 

@@ -85,7 +85,7 @@ START_TEST(a_graph_joins_the_applications_work)
     }
 
     produce(memory[2], 4);
-    void *previous = NULL;
+    void *previous = nullptr;
     ASSERT_OK(vxSwapImageHandle(input, &memory[2], &previous, 1));
     ck_assert_ptr_eq(previous, memory[0]);
     ASSERT_OK(vxlEnqueueGraph(graph));

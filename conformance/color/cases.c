@@ -1,7 +1,6 @@
 /* What the harness cannot draw for the colour and statistics nodes: colour spaces, refusals, 32-bit
  * counts, and images whose sums are hard. */
 #include <math.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,7 +72,7 @@ static vx_image with_space(vx_image image, vx_enum space)
 START_TEST(follows_the_color_spaces)
 {
     const struct color *from = &conversions[_i][0], *to = &conversions[_i][1];
-    vx_pixel_value_t value = {.reserved = {0}};
+    vx_pixel_value_t value = {};
     memcpy(value.reserved, from->samples, sizeof(from->samples));
     vx_image input =
         with_space(vxCreateUniformImage(context, 70, 2, from->format, &value), from->space);
@@ -105,8 +104,8 @@ START_TEST(refuses_the_wrong_channels)
     expect_refusal(vxuChannelExtract(context, rgbx, VX_CHANNEL_Y, plane), "that rgbx has, given y");
     expect_refusal(vxuChannelExtract(context, nv12, VX_CHANNEL_U, plane), "expected 4x2");
     expect_refusal(vxuChannelCombine(context, plane, plane, plane, plane, rgb), "rgbx, given rgb");
-    expect_refusal(vxuChannelCombine(context, plane, plane, plane, NULL, rgbx), "given nothing");
-    expect_refusal(vxuChannelCombine(context, plane, plane, plane, NULL, nv12), "expected 4x2");
+    expect_refusal(vxuChannelCombine(context, plane, plane, plane, nullptr, rgbx), "given nothing");
+    expect_refusal(vxuChannelCombine(context, plane, plane, plane, nullptr, nv12), "expected 4x2");
 }
 END_TEST
 
@@ -151,11 +150,11 @@ START_TEST(counts_extremes_in_32_bits)
     vx_uint8 pixels[] = {3, 9, 3, 3, 5, 9};
     vx_scalar values[2], counts[2];
     for (int side = 0; side < 2; side++) {
-        values[side] = vxCreateScalar(context, VX_TYPE_UINT8, NULL);
-        counts[side] = vxCreateScalar(context, VX_TYPE_UINT32, NULL);
+        values[side] = vxCreateScalar(context, VX_TYPE_UINT8, nullptr);
+        counts[side] = vxCreateScalar(context, VX_TYPE_UINT32, nullptr);
     }
     ASSERT_OK(vxuMinMaxLoc(context, image_of(3, 2, VX_DF_IMAGE_U8, pixels), values[0], values[1],
-                           NULL, NULL, counts[0], counts[1]));
+                           nullptr, nullptr, counts[0], counts[1]));
     for (int side = 0; side < 2; side++) {
         vx_uint32 count = 0;
         ASSERT_OK(vxCopyScalar(counts[side], &count, VX_READ_ONLY, VX_MEMORY_TYPE_HOST));

@@ -23,9 +23,9 @@ START_TEST(blobs_are_counted_and_measured)
     vx_array blobs = vxCreateArray(context, VXL_TYPE_BLOB, 4);
     vx_scalar touching = count_scalar(), all = count_scalar();
     set_threads(3);
-    vxlConnectedComponentsNode(graph, mask, measured, 4, 4, labels, blobs, NULL);
-    vxlConnectedComponentsNode(graph, mask, NULL, 8, 1, NULL, NULL, touching);
-    vxlConnectedComponentsNode(graph, mask, NULL, 4, 3, NULL, NULL, all);
+    vxlConnectedComponentsNode(graph, mask, measured, 4, 4, labels, blobs, nullptr);
+    vxlConnectedComponentsNode(graph, mask, nullptr, 8, 1, nullptr, nullptr, touching);
+    vxlConnectedComponentsNode(graph, mask, nullptr, 4, 3, nullptr, nullptr, all);
     ASSERT_OK(vxProcessGraph(graph));
     ck_assert_uint_eq(count_in(touching), 2);
     ck_assert_uint_eq(count_in(all), 3);
@@ -55,18 +55,19 @@ START_TEST(a_checkerboard_fills_all_the_room)
     vx_image mask = image_from(board);
     vx_array few = vxCreateArray(context, VXL_TYPE_BLOB, 3);
     vx_scalar apart = count_scalar(), touching = count_scalar();
-    vxlConnectedComponentsNode(graph, mask, NULL, 4, 1, NULL, few, apart);
-    vxlConnectedComponentsNode(graph, mask, NULL, 8, 1, NULL, NULL, touching);
+    vxlConnectedComponentsNode(graph, mask, nullptr, 4, 1, nullptr, few, apart);
+    vxlConnectedComponentsNode(graph, mask, nullptr, 8, 1, nullptr, nullptr, touching);
     ASSERT_OK(vxProcessGraph(graph));
     ck_assert_uint_eq(count_in(apart), (129 * 131 + 1) / 2);
-    ck_assert_uint_eq(read_items(few, NULL, 0), 3);
+    ck_assert_uint_eq(read_items(few, nullptr, 0), 3);
     ck_assert_uint_eq(count_in(touching), 1);
 }
 
 START_TEST(too_many_pixels_are_refused)
 {
     vx_image mask = vxCreateVirtualImage(graph, 65536, 32768, U8);
-    vx_node node = vxlConnectedComponentsNode(graph, mask, NULL, 8, 1, NULL, NULL, count_scalar());
+    vx_node node =
+        vxlConnectedComponentsNode(graph, mask, nullptr, 8, 1, nullptr, nullptr, count_scalar());
     ck_assert_int_eq(vxlInferNode(node), VX_ERROR_INVALID_DIMENSION);
     ck_assert_ptr_nonnull(
         strstr(vxlGetLastError(), "at most 2147483647 pixels, given 65536x32768"));

@@ -11,10 +11,10 @@ START_TEST(fast_finds_dots_of_any_strength)
     paint(&picture, 15, 5, 1, 1, 1);
     paint(&picture, 36, 16, 1, 1, 255);
     vx_array corners = vxCreateArray(context, VX_TYPE_KEYPOINT, 8);
-    ASSERT_OK(
-        vxuFastCorners(context, image_from(picture), float_scalar(0.9F), vx_true_e, corners, NULL));
+    ASSERT_OK(vxuFastCorners(context, image_from(picture), float_scalar(0.9F), vx_true_e, corners,
+                             nullptr));
     const vx_keypoint_t expected[] = {{36, 16, 254}, {3, 9, 99}, {15, 5, 0}};
-    vx_keypoint_t found[COUNT(expected)] = {{0}};
+    vx_keypoint_t found[COUNT(expected)] = {{}};
     ck_assert_uint_eq(read_items(corners, found, COUNT(found)), COUNT(expected));
     for (int i = 0; i < COUNT(expected); i++) {
         ck_assert_int_eq(found[i].x, expected[i].x);
@@ -46,11 +46,11 @@ START_TEST(a_long_list_is_right_on_any_number_of_threads)
         distance.number = run % 2 ? 2.5 : 0;
         set_threads(run < 2 ? 3 : 20);
         vx_graph each = vxCreateGraph(context);
-        vxlCornerListNode(each, input, float_scalar((float)distance.number), array, NULL);
+        vxlCornerListNode(each, input, float_scalar((float)distance.number), array, nullptr);
         ASSERT_OK(vxProcessGraph(each));
         corners.count = read_items(array, corners.points, corners.capacity);
         char why[TEXT_SIZE] = "too few corners to tell";
-        ck_assert_msg(corners.count > 4096 && judge(&call, NULL, why), "%s", why);
+        ck_assert_msg(corners.count > 4096 && judge(&call, nullptr, why), "%s", why);
     }
     free_value(&strengths);
     free_value(&corners);

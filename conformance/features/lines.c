@@ -38,7 +38,7 @@ static vx_image drawing(void)
 /* Bit i stands for segments[i]. Any other line fails the test. */
 static unsigned segments_in(vx_array lines)
 {
-    vx_line2d_t found[SEGMENTS] = {{0}};
+    vx_line2d_t found[SEGMENTS] = {{}};
     size_t count = read_items(lines, found, SEGMENTS);
     ck_assert_uint_lt(count, SEGMENTS);
     unsigned bits = 0;
@@ -75,7 +75,7 @@ START_TEST(drawn_segments_are_found)
     vx_image input = drawing();
     vx_array lines = vxCreateArray(context, VX_TYPE_LINE_2D, 100);
     vx_scalar params = vxCreateScalar(context, VX_TYPE_HOUGH_LINES_PARAMS, &USUAL);
-    vx_node node = vxHoughLinesPNode(graph, input, &USUAL, lines, NULL);
+    vx_node node = vxHoughLinesPNode(graph, input, &USUAL, lines, nullptr);
     ASSERT_OK(vxSetParameterByIndex(node, 1, (vx_reference)params));
     for (int i = 0; i < COUNT(cases); i++) {
         vx_hough_lines_p_t given = cases[i].params;
@@ -84,7 +84,7 @@ START_TEST(drawn_segments_are_found)
         ck_assert_msg(segments_in(lines) == cases[i].expected, "case %d gave %#x", i,
                       segments_in(lines));
         ASSERT_OK(vxTruncateArray(lines, 0));
-        ASSERT_OK(vxuHoughLinesP(context, input, &given, lines, NULL));
+        ASSERT_OK(vxuHoughLinesP(context, input, &given, lines, nullptr));
         ck_assert_uint_eq(segments_in(lines), cases[i].expected);
     }
 }
@@ -107,11 +107,12 @@ START_TEST(bad_parameters_are_refused)
     vx_image input = drawing();
     vx_array lines = vxCreateArray(context, VX_TYPE_LINE_2D, 100);
     for (int i = 0; i < COUNT(cases); i++) {
-        ck_assert_int_eq(vxuHoughLinesP(context, input, &cases[i].params, lines, NULL),
+        ck_assert_int_eq(vxuHoughLinesP(context, input, &cases[i].params, lines, nullptr),
                          VX_ERROR_INVALID_VALUE);
         ck_assert_msg(strstr(vxlGetLastError(), cases[i].text), "%s", vxlGetLastError());
     }
-    ck_assert_int_eq(vxuHoughLinesP(context, input, NULL, lines, NULL), VX_ERROR_NOT_SUFFICIENT);
+    ck_assert_int_eq(vxuHoughLinesP(context, input, nullptr, lines, nullptr),
+                     VX_ERROR_NOT_SUFFICIENT);
 }
 
 void add_line_tests(TCase *tests)

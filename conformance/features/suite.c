@@ -48,7 +48,7 @@ Suite *test_suite(void)
         if (!is_wanted(TARGETS[target]))
             continue;
         TCase *tests = add_case(suite, TARGETS[target]);
-        tcase_add_checked_fixture(tests, NULL, finish);
+        tcase_add_checked_fixture(tests, nullptr, finish);
         add_edge_tests(tests, target);
         add_corner_tests(tests, target);
     }

@@ -30,7 +30,7 @@ START_TEST(a_callback_ends_its_group_and_sees_the_result)
     ASSERT_OK(vxProcessGraph(graph));
     ck_assert_int_eq(calls.runs, 1);
     assert_filled(output, 7);
-    ASSERT_OK(vxAssignNodeCallback(first, NULL));
+    ASSERT_OK(vxAssignNodeCallback(first, nullptr));
     assert_plan_has(1, "2 stages fused");
 }
 END_TEST
@@ -38,7 +38,7 @@ END_TEST
 static vx_action VX_CALLBACK abandon_once(vx_node node)
 {
     calls.runs++;
-    ASSERT_OK(vxAssignNodeCallback(node, NULL));
+    ASSERT_OK(vxAssignNodeCallback(node, nullptr));
     return VX_ACTION_ABANDON;
 }
 
@@ -80,9 +80,8 @@ static void try_to_change_the_graph(void)
     calls.runs++;
 }
 
-static vx_action VX_CALLBACK meddle(vx_node node)
+static vx_action VX_CALLBACK meddle(vx_node)
 {
-    (void)node;
     try_to_change_the_graph();
     return VX_ACTION_CONTINUE;
 }
@@ -96,11 +95,9 @@ START_TEST(a_callback_cannot_change_its_graph)
 }
 END_TEST
 
-static void VX_CALLBACK meddle_in_log(vx_context logger, vx_reference object, vx_status status,
-                                      const vx_char *text)
+static void VX_CALLBACK meddle_in_log(vx_context, vx_reference, vx_status, const vx_char *)
 {
-    (void)logger, (void)object, (void)status, (void)text;
-    const vx_char *plan = NULL;
+    const vx_char *plan = nullptr;
     ck_assert_int_eq(vxQueryGraph(graph, VXL_GRAPH_PLAN, &plan, sizeof plan),
                      VX_ERROR_GRAPH_NOT_VERIFIED);
     try_to_change_the_graph();
@@ -111,7 +108,7 @@ START_TEST(the_log_callback_may_call_on_the_failing_graph)
     meddled = add_box(flat_image(1), image_of(3, 3, U8));
     vxRegisterLogCallback(context, meddle_in_log, vx_false_e);
     ASSERT_REFUSED(vxVerifyGraph(graph), VX_ERROR_INVALID_DIMENSION, "given 3x3");
-    vxRegisterLogCallback(context, NULL, vx_false_e);
+    vxRegisterLogCallback(context, nullptr, vx_false_e);
     ck_assert_int_eq(calls.runs, 1);
 }
 END_TEST

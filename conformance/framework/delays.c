@@ -136,7 +136,7 @@ END_TEST
 
 START_TEST(a_view_of_a_tensor_follows_its_slot)
 {
-    const vx_size dims[] = {2, 1, 1}, one[] = {1, 1, 1}, start[] = {1, 0, 0}, origin[3] = {0};
+    const vx_size dims[] = {2, 1, 1}, one[] = {1, 1, 1}, start[] = {1, 0, 0}, origin[3] = {};
     vx_tensor output = vxCreateTensor(context, 3, one, VX_TYPE_UINT8, 0);
     vx_delay delay = delay_of(vxCreateTensor(context, 3, dims, VX_TYPE_UINT8, 0), 2);
     vxCopyNode(graph, REF(vxCreateTensorFromView(slot(delay, -1), 3, start, dims)), REF(output));
@@ -186,15 +186,15 @@ static void *use_roi(void *roi)
         vx_node node = vxNotNode(own, roi, output);
         status = vxGetStatus(REF(node)) | vxReleaseNode(&node) | vxReleaseGraph(&own);
     }
-    return status == VX_SUCCESS ? NULL : roi;
+    return status == VX_SUCCESS ? nullptr : roi;
 }
 
 START_TEST(two_threads_may_bind_and_release_an_roi_of_a_slot)
 {
     vx_image roi = roi_of(slot(delay_of(image_of(WIDTH, HEIGHT, U8), 2), -1), 2, 2, 8, 8);
     pthread_t other;
-    void *failure = NULL;
-    ck_assert_int_eq(pthread_create(&other, NULL, use_roi, roi), 0);
+    void *failure = nullptr;
+    ck_assert_int_eq(pthread_create(&other, nullptr, use_roi, roi), 0);
     ck_assert_ptr_null(use_roi(roi));
     pthread_join(other, &failure);
     ck_assert_ptr_null(failure);

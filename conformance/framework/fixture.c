@@ -45,7 +45,7 @@ vx_uint32 context_count(vx_enum attribute)
 vx_reference argument_of(vx_node node, vx_uint32 index)
 {
     vx_parameter parameter = require_object(vxGetParameterByIndex(node, index));
-    vx_reference object = NULL;
+    vx_reference object = nullptr;
     REQUIRE(vxQueryParameter(parameter, VX_PARAMETER_REF, &object, sizeof object));
     REQUIRE(vxReleaseParameter(&parameter));
     REQUIRE(vxReleaseReference(&(vx_reference){object}));
@@ -90,31 +90,27 @@ vx_status VX_CALLBACK increment(vx_node node, const vx_reference *params, vx_uin
     return do_nothing(node, params, count);
 }
 
-vx_status VX_CALLBACK do_nothing(vx_node node, const vx_reference *params, vx_uint32 count)
+vx_status VX_CALLBACK do_nothing(vx_node, const vx_reference *, vx_uint32)
 {
-    (void)node, (void)params, (void)count;
     calls.runs++;
     return VX_SUCCESS;
 }
 
-vx_status VX_CALLBACK like_input(vx_node node, const vx_reference params[], vx_uint32 count,
+vx_status VX_CALLBACK like_input(vx_node, const vx_reference params[], vx_uint32 count,
                                  vx_meta_format metas[])
 {
-    (void)node;
     calls.validations++;
     return vxSetMetaFormatFromReference(metas[count - 1], params[0]);
 }
 
-static vx_status VX_CALLBACK count_start(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK count_start(vx_node node, const vx_reference *, vx_uint32)
 {
-    (void)params, (void)count;
     calls.initialisations++;
     return vxGetStatus(REF(node));
 }
 
-static vx_status VX_CALLBACK count_end(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK count_end(vx_node node, const vx_reference *params, vx_uint32)
 {
-    (void)count;
     calls.deinitialisations += vxGetStatus(REF(node)) == VX_SUCCESS &&
                                vxGetStatus(REF(vxGetContext(params[0]))) == VX_SUCCESS;
     return VX_SUCCESS;

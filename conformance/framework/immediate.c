@@ -41,7 +41,7 @@ START_TEST(each_call_has_its_own_settings_and_checks)
     ASSERT_REFUSED(vxuConvertDepth(context, dot, wide, VX_CONVERT_POLICY_WRAP, 9),
                    VX_ERROR_INVALID_VALUE, "given 9");
     ASSERT_REFUSED(vxuBox3x3(context, dot, uniform), VX_ERROR_INVALID_PARAMETERS, "read-only");
-    ASSERT_REFUSED(vxuBox3x3(context, dot, NULL), VX_ERROR_NOT_SUFFICIENT, "given nothing");
+    ASSERT_REFUSED(vxuBox3x3(context, dot, nullptr), VX_ERROR_NOT_SUFFICIENT, "given nothing");
     ASSERT_REFUSED(vxuBox3x3(context, dot, (vx_image)graph), VX_ERROR_INVALID_TYPE, "a graph");
     ASSERT_REFUSED(vxuBox3x3(context, dot, vxCreateVirtualImage(graph, 1, 1, U8)),
                    VX_ERROR_INVALID_SCOPE, "virtual");
@@ -112,7 +112,7 @@ static void *call_often(void *level)
         assert_filled(output, *(int *)level);
         REQUIRE(vxReleaseImage(&input) | vxReleaseImage(&output));
     }
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(threads_share_the_plans)
@@ -120,9 +120,9 @@ START_TEST(threads_share_the_plans)
     int levels[] = {1, 2, 3};
     pthread_t threads[3];
     for (int i = 0; i < 3; i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, call_often, &levels[i]), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, call_often, &levels[i]), 0);
     for (int i = 0; i < 3; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }
 END_TEST
 

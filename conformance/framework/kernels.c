@@ -10,7 +10,7 @@ static const vx_enum REQUIRED = VX_PARAMETER_STATE_REQUIRED;
 
 static vx_kernel begin_kernel(const char *name, vx_enum id, vx_uint32 count)
 {
-    return vxAddUserKernel(context, name, id, do_nothing, count, NULL, NULL, NULL);
+    return vxAddUserKernel(context, name, id, do_nothing, count, nullptr, nullptr, nullptr);
 }
 
 START_TEST(a_kernel_is_listed_from_finalising_to_removal)
@@ -78,7 +78,7 @@ START_TEST(a_kernel_may_have_many_parameters_and_no_validator)
     const vx_uint32 most = VXL_MAX_KERNEL_PARAMETERS;
     ASSERT_REFUSED(vxGetStatus(REF(begin_kernel("test.sink", 1, most + 1))), BAD, "at most 256");
     vx_kernel kernel = vxAddUserKernel(context, "test.sink", VX_KERNEL_BASE(VX_ID_USER, 1),
-                                       check_inputs, most, NULL, NULL, NULL);
+                                       check_inputs, most, nullptr, nullptr, nullptr);
     for (vx_uint32 i = 0; i < most; i++)
         REQUIRE(vxAddParameterToKernel(kernel, i, VX_INPUT, VX_TYPE_IMAGE, REQUIRED));
     ASSERT_OK(vxFinalizeKernel(kernel));
@@ -105,7 +105,7 @@ static void *create_kind(int kind, vx_uint32 other)
         vxCreateImage(context, 8, 8 + other, U8),
         vxCreateArray(context, other ? VX_TYPE_INT8 : VX_TYPE_KEYPOINT, 4),
         vxCreatePyramid(context, 2 + other, 0.5f, 8, 8, U8),
-        vxCreateScalar(context, other ? VX_TYPE_INT8 : VX_TYPE_FLOAT32, NULL),
+        vxCreateScalar(context, other ? VX_TYPE_INT8 : VX_TYPE_FLOAT32, nullptr),
         vxCreateMatrix(context, VX_TYPE_FLOAT32, 3, 2 + other),
         vxCreateConvolution(context, 3, 3 + 2 * other),
         vxCreateDistribution(context, 4, 1 + (vx_int32)other, 16),
@@ -114,7 +114,7 @@ static void *create_kind(int kind, vx_uint32 other)
         vxCreateThresholdForImage(context, VX_THRESHOLD_TYPE_BINARY, other ? S16 : U8, U8),
         vxCreateObjectArray(context, REF(int_scalar(0)), 2 + other),
         vxCreateTensor(context, 2, dims, VX_TYPE_UINT8, 0),
-        vxCreateUserDataObject(context, "test", 8 + other, NULL),
+        vxCreateUserDataObject(context, "test", 8 + other, nullptr),
     };
     return require_object(objects[kind]);
 }
@@ -158,7 +158,7 @@ START_TEST(a_validator_completes_virtual_outputs)
     vx_node node = add_user_node(define_kernel((struct definition){do_nothing, give_size}),
                                  flat_image(0), output);
     ASSERT_OK(vxVerifyGraph(graph));
-    vx_meta_format meta = NULL;
+    vx_meta_format meta = nullptr;
     vx_uint32 width = 0;
     ASSERT_OK(vxQueryParameter(vxGetParameterByIndex(node, 1), VX_PARAMETER_META_FORMAT, &meta,
                                sizeof meta));
@@ -169,9 +169,8 @@ START_TEST(a_validator_completes_virtual_outputs)
 }
 END_TEST
 
-void add_kernel_tests(TCase *anywhere, TCase *cpu)
+void add_kernel_tests(TCase *, TCase *cpu)
 {
-    (void)anywhere;
     tcase_add_test(cpu, a_kernel_is_listed_from_finalising_to_removal);
     tcase_add_test(cpu, ids_run_out);
     tcase_add_test(cpu, a_kernel_may_have_many_parameters_and_no_validator);

@@ -3,16 +3,15 @@
 
 #define EXPORTED __attribute__((visibility("default")))
 
-static vx_status VX_CALLBACK run(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK run(vx_node, const vx_reference *, vx_uint32)
 {
-    (void)node, (void)params, (void)count;
     return VX_ERROR_NOT_IMPLEMENTED;
 }
 
 EXPORTED vx_status VX_API_CALL vxPublishKernels(vx_context context)
 {
     vx_kernel kernel = vxAddUserKernel(context, "test.module", VX_KERNEL_BASE(VX_ID_USER, 9), run,
-                                       0, NULL, NULL, NULL);
+                                       0, nullptr, nullptr, nullptr);
     vx_status status = vxFinalizeKernel(kernel);
     vxReleaseKernel(&kernel);
     return status;

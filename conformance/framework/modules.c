@@ -48,15 +48,14 @@ START_TEST(bad_modules_are_refused)
     ASSERT_REFUSED(vxLoadKernels(context, "vxlite-absent"), bad, "libvxlite-absent.so");
     ASSERT_REFUSED(vxLoadKernels(context, VXL_LIBRARY), VX_ERROR_INVALID_MODULE,
                    "vxPublishKernels");
-    ASSERT_REFUSED(vxLoadKernels(context, NULL), bad, "given NULL");
+    ASSERT_REFUSED(vxLoadKernels(context, nullptr), bad, "given NULL");
     ASSERT_REFUSED(vxUnloadKernels(context, "other"), bad, "a loaded module");
-    ASSERT_REFUSED(vxRegisterKernelLibrary(context, "other", NULL, unpublish), bad, "publish");
+    ASSERT_REFUSED(vxRegisterKernelLibrary(context, "other", nullptr, unpublish), bad, "publish");
 }
 END_TEST
 
-void add_module_tests(TCase *anywhere, TCase *cpu)
+void add_module_tests(TCase *, TCase *cpu)
 {
-    (void)anywhere;
     tcase_add_test(cpu, a_library_is_loaded_once_and_unloaded_when_unused);
     tcase_add_test(cpu, a_registered_module_may_load_another_and_goes_with_its_context);
     tcase_add_test(cpu, bad_modules_are_refused);

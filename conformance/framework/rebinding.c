@@ -28,8 +28,8 @@ START_TEST(parameters_change_between_runs)
     if (!start_anywhere(_i))
         return;
     vx_image middle = virtual_image();
-    expose(add_box(NULL, middle), 0);
-    expose(add_box(middle, NULL), 1);
+    expose(add_box(nullptr, middle), 0);
+    expose(add_box(middle, nullptr), 1);
     for (int frame = 0; frame < 7; frame++) {
         vx_image input = input_of_kind(frame / 2 % 3, frame + 1), output = flat_image(0);
         ASSERT_OK(vxSetGraphParameterByIndex(graph, 0, REF(input)));
@@ -88,7 +88,7 @@ END_TEST
 START_TEST(bad_graph_parameters_are_refused)
 {
     const vx_status bad = VX_ERROR_INVALID_PARAMETERS;
-    vx_node node = add_box(NULL, NULL);
+    vx_node node = add_box(nullptr, nullptr);
     ASSERT_REFUSED(vxAddParameterToGraph(vxCreateGraph(context), vxGetParameterByIndex(node, 0)),
                    bad, "another node");
     expose(node, 1);

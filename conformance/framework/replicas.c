@@ -42,9 +42,8 @@ START_TEST(each_level_is_a_fused_chain)
 }
 END_TEST
 
-static vx_action VX_CALLBACK after_all(vx_node node)
+static vx_action VX_CALLBACK after_all(vx_node)
 {
-    (void)node;
     return calls.runs % 3 == 0 ? VX_ACTION_CONTINUE : VX_ACTION_ABANDON;
 }
 

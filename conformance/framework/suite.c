@@ -10,7 +10,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("framework");
     TCase *anywhere = add_case(suite, "anywhere"), *cpu = add_cpu_case(suite, "cpu");
     tcase_add_checked_fixture(anywhere, forget_calls, finish);
-    tcase_add_checked_fixture(cpu, forget_calls, NULL);
+    tcase_add_checked_fixture(cpu, forget_calls, nullptr);
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
         parts[i](anywhere, cpu);
     return suite;

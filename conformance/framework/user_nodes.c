@@ -3,36 +3,31 @@
 
 static void *local_data(vx_node node)
 {
-    void *data = NULL;
+    void *data = nullptr;
     ASSERT_OK(vxQueryNode(node, VX_NODE_LOCAL_DATA_PTR, &data, sizeof data));
     return data;
 }
 
-static vx_status VX_CALLBACK call_vxu(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK call_vxu(vx_node node, const vx_reference *params, vx_uint32)
 {
-    (void)count;
     return vxuBox3x3(vxGetContext(REF(node)), (vx_image)params[0], (vx_image)params[1]);
 }
 
-static vx_status VX_CALLBACK make_child(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK make_child(vx_node node, const vx_reference *params, vx_uint32)
 {
-    (void)count;
     vx_graph child = vxCreateGraph(vxGetContext(REF(node)));
     with_border(vxBox3x3Node(child, (vx_image)params[0], (vx_image)params[1]), VX_BORDER_REPLICATE);
     ASSERT_OK(vxSetNodeAttribute(node, VX_NODE_LOCAL_DATA_PTR, &child, sizeof child));
     return vxVerifyGraph(child);
 }
 
-static vx_status VX_CALLBACK run_child(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK run_child(vx_node node, const vx_reference *, vx_uint32)
 {
-    (void)params, (void)count;
     return vxProcessGraph(local_data(node));
 }
 
-static vx_status VX_CALLBACK release_child(vx_node node, const vx_reference *params,
-                                           vx_uint32 count)
+static vx_status VX_CALLBACK release_child(vx_node node, const vx_reference *, vx_uint32)
 {
-    (void)params, (void)count;
     ASSERT_OK(vxReleaseGraph(&(vx_graph){local_data(node)}));
     return VX_SUCCESS;
 }
@@ -57,7 +52,7 @@ START_TEST(kernels_work_on_virtual_images_between_other_nodes)
         free_value(&noise);
         ASSERT_OK(frame == 1 ? vxlEnqueueGraph(graph) : vxProcessGraph(graph));
         vx_image expected = box_of(box_of(input));
-        increment(NULL, (vx_reference[]){REF(expected), REF(expected)}, 2);
+        increment(nullptr, (vx_reference[]){REF(expected), REF(expected)}, 2);
         assert_same_images(box_of(box_of(expected)), output);
     }
     ck_assert_int_eq(vxSetImagePixelValues(v[1], &(vx_pixel_value_t){.U8 = 0}),
@@ -98,9 +93,8 @@ START_TEST(verifying_again_deinitialises_first)
 }
 END_TEST
 
-static vx_status VX_CALLBACK ask_for_data(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK ask_for_data(vx_node node, const vx_reference *, vx_uint32)
 {
-    (void)params, (void)count;
     return vxSetNodeAttribute(node, VX_NODE_LOCAL_DATA_SIZE, &(vx_size){100}, sizeof(vx_size));
 }
 
@@ -127,10 +121,9 @@ START_TEST(local_data_is_asked_for_by_the_kernel_or_its_initialiser)
 }
 END_TEST
 
-static vx_status VX_CALLBACK narrow(vx_node node, vx_uint32 index, const vx_rectangle_t *const in[],
+static vx_status VX_CALLBACK narrow(vx_node, vx_uint32, const vx_rectangle_t *const in[],
                                     vx_rectangle_t *const out[])
 {
-    (void)node, (void)index;
     for (int level = 0; level < 2; level++) {
         *out[level] = *in[level];
         out[level]->start_x += 2;
@@ -167,9 +160,8 @@ START_TEST(valid_regions_are_reset_or_come_from_the_callback)
 }
 END_TEST
 
-static vx_status VX_CALLBACK add_item(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK add_item(vx_node, const vx_reference *params, vx_uint32)
 {
-    (void)node, (void)count;
     return vxAddArrayItems((vx_array)params[1], 1, &(vx_uint8){1}, 1);
 }
 

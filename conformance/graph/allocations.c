@@ -56,10 +56,8 @@ START_TEST(the_librarys_allocations_are_seen)
 }
 END_TEST
 
-static vx_status run_twice(vx_graph tried, const struct call *call, const vx_reference *references)
+static vx_status run_twice(vx_graph tried, const struct call *, const vx_reference *)
 {
-    (void)call;
-    (void)references;
     REQUIRE(vxProcessGraph(tried));
     long before = allocations;
     vx_status status = vxProcessGraph(tried);

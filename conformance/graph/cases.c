@@ -92,7 +92,7 @@ static void narrow_accumulators(void)
     vx_image input = image_of(64, 9, U8), gx = image_of(64, 9, S32);
     fill_image(roi_of(input, 0, 0, 32, 9), 0);
     fill_image(roi_of(input, 32, 0, 32, 9), 255);
-    with_border(vxlSobelNode(graph, input, 7, gx, NULL), VX_BORDER_REPLICATE);
+    with_border(vxlSobelNode(graph, input, 7, gx, nullptr), VX_BORDER_REPLICATE);
     ASSERT_OK(vxProcessGraph(graph));
     for (int x = 0; x < 64; x++)
         assert_filled(roi_of(gx, x, 0, 1, 9), x >= 29 && x < 35 ? across[x - 29] : 0);
@@ -125,7 +125,7 @@ static void magnitude_sweep(void)
     struct value lengths = new_like(&xs);
     const struct call call = {.args = {&xs, &ys}};
     const struct reference *reference = find_reference("magnitude");
-    for (struct place at = {0}; at.y < HEIGHT; at.y++)
+    for (struct place at = {}; at.y < HEIGHT; at.y++)
         for (at.x = 0; at.x < WIDTH; at.x++)
             store_sample(pixel_address(&lengths, at.x, at.y), lengths.format, 0,
                          reference->sample(&call, at).ranges[0].low);
@@ -225,9 +225,9 @@ static void stale_device_data(void)
         ASSERT_OK(vxProcessGraph(graph));
         assert_filled(output, run);
         if (image == handle) {
-            ASSERT_OK(vxSwapImageHandle(handle, NULL, NULL, 1));
+            ASSERT_OK(vxSwapImageHandle(handle, nullptr, nullptr, 1));
             memset(buffers[run % 2], 100 + run, sizeof(buffers[0]));
-            ASSERT_OK(vxSwapImageHandle(handle, planes[run % 2], NULL, 1));
+            ASSERT_OK(vxSwapImageHandle(handle, planes[run % 2], nullptr, 1));
         } else {
             fill_image(image, 100 + run);
         }
@@ -246,13 +246,13 @@ static void swapped_out_handle(void)
     require_object(vxlGrayNode(graph, image_of(8, 8, U8), output));
     require_object(vxlGrayNode(graph, handle, image_of(8, 8, U8)));
     fill_image(output, 9);
-    ASSERT_OK(vxSwapImageHandle(handle, NULL, NULL, 1));
+    ASSERT_OK(vxSwapImageHandle(handle, nullptr, nullptr, 1));
     ck_assert_int_eq(vxProcessGraph(graph), VX_ERROR_NO_MEMORY);
     ck_assert_str_eq(vxlGetLastError(),
                      "node 2 (gray), parameter \"input\": expected an image with "
                      "memory, given one whose handle was swapped out");
     assert_filled(output, 9);
-    ASSERT_OK(vxSwapImageHandle(handle, (void *[]){pixels}, NULL, 1));
+    ASSERT_OK(vxSwapImageHandle(handle, (void *[]){pixels}, nullptr, 1));
     ASSERT_OK(vxProcessGraph(graph));
     assert_filled(output, 0);
 }
@@ -282,7 +282,7 @@ static long long kilobytes_in_use(void)
     while (fgets(line, sizeof(line), status) && strncmp(line, "VmRSS:", 6) != 0)
         continue;
     fclose(status);
-    return strtoll(line + 6, NULL, 10);
+    return strtoll(line + 6, nullptr, 10);
 }
 
 static void leaks(void)
@@ -317,7 +317,7 @@ static void *work(void *argument)
         }
         REQUIRE(vxReleaseGraph(&own));
     }
-    return NULL;
+    return nullptr;
 }
 
 static void two_threads_share_a_context(void)
@@ -335,9 +335,9 @@ static void two_threads_share_a_context(void)
         ASSERT_OK(vxProcessGraph(alone));
     }
     for (int i = 0; i < COUNT(workers); i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, work, &workers[i]), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, work, &workers[i]), 0);
     for (int i = 0; i < COUNT(workers); i++)
-        ck_assert_int_eq(pthread_join(threads[i], NULL), 0);
+        ck_assert_int_eq(pthread_join(threads[i], nullptr), 0);
 }
 
 static void fixed_point_wrap(void)
@@ -403,7 +403,7 @@ START_TEST(on_a_target)
 {
     if (!start_on(TARGETS[_i / COUNT(cases)]))
         return;
-    report_case(cases[_i % COUNT(cases)].name, NULL);
+    report_case(cases[_i % COUNT(cases)].name, nullptr);
     cases[_i % COUNT(cases)].run();
 }
 END_TEST

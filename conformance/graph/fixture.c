@@ -173,7 +173,7 @@ vx_array add_harris(vx_graph to, vx_image input, float min_distance)
 {
     vx_array corners = require_object(vxCreateArray(context, VX_TYPE_KEYPOINT, 4000));
     vx_scalar distance = float_scalar(min_distance);
-    with_border(vxHarrisCornersNode(to, input, NULL, distance, NULL, 3, 3, corners, NULL),
+    with_border(vxHarrisCornersNode(to, input, nullptr, distance, nullptr, 3, 3, corners, nullptr),
                 VX_BORDER_REPLICATE);
     REQUIRE(vxReleaseScalar(&distance));
     return corners;

@@ -30,7 +30,7 @@ static void assert_drawn(bool expected, const char *part)
 {
     const vx_char *dot = "";
     ASSERT_OK(vxQueryGraph(graph, VXL_GRAPH_PLAN_DOT, &dot, sizeof dot));
-    ck_assert_msg((strstr(dot, part) != NULL) == expected, "\"%s\" in:\n%.3000s", part, dot);
+    ck_assert_msg((strstr(dot, part) != nullptr) == expected, "\"%s\" in:\n%.3000s", part, dot);
 }
 
 START_TEST(steps_and_transfers_are_traced_and_drawn)
@@ -56,7 +56,7 @@ START_TEST(steps_and_transfers_are_traced_and_drawn)
     ASSERT_OK(vxProcessGraph(graph));
     struct value contents = contents_of(output);
     free_value(&contents);
-    ASSERT_OK(vxlSetTraceCallback(context, NULL, NULL));
+    ASSERT_OK(vxlSetTraceCallback(context, nullptr, nullptr));
     ASSERT_OK(vxProcessGraph(graph));
 
     char step[128];

@@ -55,8 +55,8 @@ START_TEST(what_nothing_reads_is_dropped)
     require_object(vxSobel3x3Node(graph, input, gx, image_of(640, 480, S16)));
     require_object(vxMagnitudeNode(graph, gx, gx, unread));
     require_object(vxlColorDisparityNode(graph, unread, 64, virtual_image()));
-    require_object(vxHarrisCornersNode(graph, input, NULL, NULL, NULL, 3, 3,
-                                       vxCreateVirtualArray(graph, 0, 0), NULL));
+    require_object(vxHarrisCornersNode(graph, input, nullptr, nullptr, nullptr, 3, 3,
+                                       vxCreateVirtualArray(graph, 0, 0), nullptr));
     set_threads(1);
     ck_assert_uint_lt(host_memory(), 640 * 480 / 10);
     assert_plan_has(1, "node ");

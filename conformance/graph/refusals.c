@@ -24,17 +24,17 @@ static vx_array keypoints(void)
 
 static vx_node missing_input(void)
 {
-    return vxMagnitudeNode(graph, gradient(), NULL, gradient());
+    return vxMagnitudeNode(graph, gradient(), nullptr, gradient());
 }
 
 static vx_node missing_first_input(void)
 {
-    return vxGaussian3x3Node(graph, NULL, virtual_image());
+    return vxGaussian3x3Node(graph, nullptr, virtual_image());
 }
 
 static vx_node missing_output(void)
 {
-    return vxGaussian3x3Node(graph, gray(), NULL);
+    return vxGaussian3x3Node(graph, gray(), nullptr);
 }
 
 static vx_node input_format(void)
@@ -49,13 +49,13 @@ static vx_node output_format(void)
 
 static vx_node format_for_another_size(void)
 {
-    return vxlSobelNode(graph, gray(), 7, gradient(), NULL);
+    return vxlSobelNode(graph, gray(), 7, gradient(), nullptr);
 }
 
 static vx_node inferred_format(void)
 {
     vx_image gx = virtual_image();
-    vxSobel3x3Node(graph, gray(), gx, NULL);
+    vxSobel3x3Node(graph, gray(), gx, nullptr);
     return vxGaussian3x3Node(graph, gx, gray());
 }
 
@@ -76,7 +76,7 @@ static vx_node declared_size(void)
 
 static vx_node even_window(void)
 {
-    return vxlSobelNode(graph, gray(), 4, gradient(), NULL);
+    return vxlSobelNode(graph, gray(), 4, gradient(), nullptr);
 }
 
 static vx_node large_shift(void)
@@ -86,13 +86,13 @@ static vx_node large_shift(void)
 
 static vx_node negative_distance(void)
 {
-    return vxlCornerListNode(graph, image_of(4, 4, F32), float_scalar(-1), keypoints(), NULL);
+    return vxlCornerListNode(graph, image_of(4, 4, F32), float_scalar(-1), keypoints(), nullptr);
 }
 
 static vx_node nan_threshold(void)
 {
-    return vxHarrisCornersNode(graph, gray(), float_scalar(NAN), NULL, NULL, 3, 3, keypoints(),
-                               NULL);
+    return vxHarrisCornersNode(graph, gray(), float_scalar(NAN), nullptr, nullptr, 3, 3,
+                               keypoints(), nullptr);
 }
 
 static vx_node unknown_choice(void)
@@ -177,7 +177,7 @@ static vx_node writers_of_roi_and_parent(void)
 static vx_node second_writer_of_an_array(void)
 {
     vx_array corners = add_harris(graph, gray(), 1);
-    return vxlCornerListNode(graph, image_of(4, 4, F32), NULL, corners, NULL);
+    return vxlCornerListNode(graph, image_of(4, 4, F32), nullptr, corners, nullptr);
 }
 
 static vx_node in_place(void)

@@ -12,7 +12,7 @@ Suite *test_suite(void)
         if (!is_wanted(TARGETS[i]))
             continue;
         TCase *tests = add_case(suite, TARGETS[i]);
-        tcase_add_checked_fixture(tests, NULL, finish);
+        tcase_add_checked_fixture(tests, nullptr, finish);
         add_case_tests(tests, i);
         add_observing_tests(tests, i);
     }

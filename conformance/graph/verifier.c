@@ -75,9 +75,9 @@ START_TEST(virtual_objects_are_inferred_and_inferred_again)
     vx_scalar size = int_scalar(3);
     vx_node first = vxlGrayNode(graph, image_of(20, 10, VX_DF_IMAGE_RGB), smooth);
     ASSERT_OK(vxSetParameterByIndex(vxlSobelNode(graph, smooth, 3, gx, gy), 3, (vx_reference)size));
-    ASSERT_OK(vxSetParameterByIndex(vxlHarrisScoreNode(graph, gx, gy, NULL, NULL, 3, 3, score), 4,
-                                    (vx_reference)size));
-    require_object(vxlCornerListNode(graph, score, NULL, corners, NULL));
+    ASSERT_OK(vxSetParameterByIndex(
+        vxlHarrisScoreNode(graph, gx, gy, nullptr, nullptr, 3, 3, score), 4, (vx_reference)size));
+    require_object(vxlCornerListNode(graph, score, nullptr, corners, nullptr));
     ASSERT_OK(vxVerifyGraph(graph));
     assert_shape(smooth, 20, 10, U8);
     assert_shape(gy, 20, 10, S16);
@@ -148,12 +148,12 @@ START_TEST(a_new_window_size_plans_the_graph_again)
     vx_image input = noise_of(40, 20, U8, 1), output = image_of(40, 20, U8);
     vx_image expected = image_of(40, 20, U8);
     vx_scalar size = int_scalar(3);
-    ASSERT_OK(vxSetParameterByIndex(vxNonMaxSuppressionNode(graph, input, NULL, 3, output), 2,
+    ASSERT_OK(vxSetParameterByIndex(vxNonMaxSuppressionNode(graph, input, nullptr, 3, output), 2,
                                     (vx_reference)size));
     for (int side = 3; side <= 9; side += 2) {
         set_int(size, side);
         ASSERT_OK(vxProcessGraph(graph));
-        ASSERT_OK(vxuNonMaxSuppression(context, input, NULL, side, expected));
+        ASSERT_OK(vxuNonMaxSuppression(context, input, nullptr, side, expected));
         assert_same_images(expected, output);
     }
     set_int(size, 4);

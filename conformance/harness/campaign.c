@@ -35,7 +35,7 @@ static const char *setting(const char *name, const char *fallback)
 
 bool is_wanted(const char *target)
 {
-    return strstr(setting("VXLITE_TEST_TARGETS", "cpu"), target) != NULL;
+    return strstr(setting("VXLITE_TEST_TARGETS", "cpu"), target) != nullptr;
 }
 
 bool is_chosen(const vxl_op_info_t *op)
@@ -98,12 +98,12 @@ bool start_campaign(struct campaign *campaign, const char *target)
     *campaign = (struct campaign){
         .context = require_object(vxCreateContext()),
         .target = target,
-        .seed = strtoull(setting("VXLITE_TEST_SEED", "1"), NULL, 10),
-        .only_case = setting("VXLITE_TEST_CASE", NULL),
+        .seed = strtoull(setting("VXLITE_TEST_SEED", "1"), nullptr, 10),
+        .only_case = setting("VXLITE_TEST_CASE", nullptr),
     };
     campaign->effort = is_cpu(campaign) ? chosen_level()->cpu : chosen_level()->gpu;
     /* For a few ops, there is time for the whole cross, or on a GPU for each border. */
-    if (setting("VXLITE_TEST_OPS", NULL) && chosen_level() == &levels[1]) {
+    if (setting("VXLITE_TEST_OPS", nullptr) && chosen_level() == &levels[1]) {
         campaign->effort.least_structures = is_cpu(campaign) ? 60 : BORDER_MODES;
         campaign->effort.most_structures = is_cpu(campaign) ? 1000 : BORDER_MODES;
         campaign->effort.graphs = count_ops() * (is_cpu(campaign) ? 12 : 1);
@@ -213,7 +213,7 @@ static bool run_case(const struct campaign *campaign, struct scene *scene,
     struct random random = random_for(campaign->seed, name, 0);
     int size_number = subject->is_graph ? below(&random, 1 << 20)
                                         : subject->number * campaign->effort.fills + fill;
-    announce(campaign, NULL, name);
+    announce(campaign, nullptr, name);
     if (!fill_scene(scene, &random, size_number, campaign->effort.most_pixels))
         return false;
     struct variant variants[MAX_VARIANTS];
@@ -231,7 +231,7 @@ static int run_fills(const struct campaign *campaign, struct subject subject, ui
     static struct scene drawn, scene;
     explain(subject.name, "%s%s/%d", subject.op ? subject.op->name : "",
             subject.is_graph ? "+" : "", subject.number);
-    announce(campaign, NULL, subject.name);
+    announce(campaign, nullptr, subject.name);
     int fills = subject.is_graph ? campaign->effort.graph_fills : campaign->effort.fills, ran = 0;
     if (!draw(campaign, &scene, &subject))
         fills = 0;
@@ -241,18 +241,18 @@ static int run_fills(const struct campaign *campaign, struct subject subject, ui
         scene = drawn;
         ran += run_case(campaign, &scene, &subject, fill, sum);
     }
-    report_case("", NULL);
+    report_case("", nullptr);
     return ran;
 }
 
 int run_one_node(const struct campaign *campaign, const vxl_op_info_t *op, int number)
 {
-    return run_fills(campaign, (struct subject){op, false, number}, &(uint64_t){0});
+    return run_fills(campaign, (struct subject){op, false, number}, &(uint64_t){});
 }
 
 int run_graph(const struct campaign *campaign, const vxl_op_info_t *op, int number)
 {
-    return run_fills(campaign, (struct subject){op, true, number}, &(uint64_t){0});
+    return run_fills(campaign, (struct subject){op, true, number}, &(uint64_t){});
 }
 
 int structure_at(uint64_t seed, const vxl_op_info_t *op, int step)
@@ -276,11 +276,11 @@ void run_sample(const struct campaign *campaign, const vxl_op_info_t *op, struct
                                     .most_pixels = 200000,
                                     .most_steps = 2e6};
     sample.only_variant = &variant;
-    sample.only_case = NULL;
+    sample.only_case = nullptr;
     int ran = 0;
     for (int i = 0; i < 50 * CASES && ran < CASES; i++)
         ran += op ? run_one_node(&sample, op, structure_at(sample.seed, op, i))
-                  : run_graph(&sample, NULL, i);
+                  : run_graph(&sample, nullptr, i);
     if (ran < CASES)
         fail_case("found only %d legal cases of %s", ran, op ? op->name : "random graphs");
 }

@@ -24,7 +24,7 @@ uint64_t *read_checksums(void)
     for (char name[64], digits[17]; fscanf(file, "%63s %16s", name, digits) == 2;)
         for (int i = 0; i < count; i++)
             if (strcmp(vxlGetOp(i)->name, name) == 0)
-                sums[i] = strtoull(digits, NULL, 16);
+                sums[i] = strtoull(digits, nullptr, 16);
     fclose(file);
     return sums;
 }

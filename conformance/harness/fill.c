@@ -97,7 +97,7 @@ static void let_reference_fill(struct node *node, struct random *random)
 {
     if (!node->reference->fill)
         return;
-    struct value copies[MAX_PARAMS] = {0};
+    struct value copies[MAX_PARAMS] = {};
     struct call call = node->call;
     for (int i = 0; i < MAX_PARAMS; i++) {
         struct object *object = node->objects[i];

@@ -23,7 +23,7 @@ START_TEST(every_op_has_a_reference)
                       "%s has no reference", op->name);
         ck_assert_msg(reference->enter, "the reference of %s has no `enter`", op->name);
     }
-    const char *list = getenv("VXLITE_TEST_CASE") ? NULL : getenv("VXLITE_TEST_OPS");
+    const char *list = getenv("VXLITE_TEST_CASE") ? nullptr : getenv("VXLITE_TEST_OPS");
     int named = 1;
     for (const char *at = list; at && (at = strchr(at, ',')); at++)
         named++;
@@ -93,7 +93,7 @@ static int run_graphs(const struct campaign *campaign, int op_index)
 static void replay(const struct campaign *campaign, const vxl_op_info_t *op)
 {
     const char *rest = campaign->only_case + strlen(op->name);
-    int number = (int)strtol(rest + strspn(rest, "+/"), NULL, 10);
+    int number = (int)strtol(rest + strspn(rest, "+/"), nullptr, 10);
     int ran = *rest == '+' ? run_graph(campaign, op, number) : run_one_node(campaign, op, number);
     ck_assert_msg(ran > 0, "there is no case %s", campaign->only_case);
 }
@@ -137,7 +137,7 @@ static vx_status at_once(vx_graph generic, const struct call *call, const vx_ref
     vx_context context = vxGetContext((vx_reference)generic);
     REQUIRE(vxSetContextAttribute(context, VX_CONTEXT_IMMEDIATE_BORDER, &call->border,
                                   sizeof(call->border)));
-    return enter(call, references, context, NULL);
+    return enter(call, references, context, nullptr);
 }
 
 /* The standard's nodes have one, but for those of control flow. */

@@ -10,7 +10,7 @@ struct dimensions {
 
 static struct dimensions dimensions_of(const struct value *tensor)
 {
-    struct dimensions dimensions = {0};
+    struct dimensions dimensions = {};
     for (int i = 0; i < tensor->rank; i++) {
         dimensions.end[i] = tensor->dims[i];
         dimensions.strides[i] =
@@ -48,7 +48,7 @@ static void *create(vx_context context, const struct value *value)
             context, value->is_range ? VX_THRESHOLD_TYPE_RANGE : VX_THRESHOLD_TYPE_BINARY,
             value->format->format, value->output_format);
     default:
-        return vxCreateScalar(context, value->item_type, NULL);
+        return vxCreateScalar(context, value->item_type, nullptr);
     }
 }
 
@@ -99,7 +99,7 @@ static void copy_scalar(vx_scalar scalar, struct value *value, vx_enum usage)
         uint64_t u64;
         float f32;
         double f64;
-    } bits = {0};
+    } bits = {};
     if (usage == VX_WRITE_ONLY)
         store_number(&bits, value->item_type, 0, value->number);
     REQUIRE(vxCopyScalar(scalar, &bits, usage, VX_MEMORY_TYPE_HOST));
@@ -156,7 +156,7 @@ static void copy_threshold(vx_threshold threshold, struct value *value, vx_enum 
 {
     const vxl_format_info_t *output = vxlFindFormat(value->output_format);
     const vxl_format_info_t *const formats[] = {value->format, value->format, output, output};
-    vx_pixel_value_t pixels[COUNT(formats)] = {{.reserved = {0}}};
+    vx_pixel_value_t pixels[COUNT(formats)] = {{}};
     for (int i = 0; i < COUNT(formats) && usage == VX_WRITE_ONLY; i++)
         store_sample(&pixels[i], formats[i], 0, number_at(value, 0, 0, i));
     if (value->is_range)

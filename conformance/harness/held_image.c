@@ -28,7 +28,7 @@ static void map_plane(struct mapped *plane, enum memory memory)
     size_t page = page_size(), last_row = (size_t)abs(layout->stride_y) * (layout->dim_y - 1);
     size_t size = last_row + plane->row_bytes, room = (size + page - 1) / page * page;
     plane->size = room + 2 * page;
-    plane->mapping = mmap(NULL, plane->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    plane->mapping = mmap(nullptr, plane->size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (plane->mapping == MAP_FAILED ||
         mprotect(plane->mapping + page, room, PROT_READ | PROT_WRITE))
         fail_case("cannot map %zu bytes", plane->size);
@@ -133,7 +133,7 @@ static void copy_plane(const struct held *held, const struct value *image, int p
     vx_imagepatch_addressing_t layout =
         tight_layout(image->format, plane, image->width, image->height);
     bool is_packed = is_yuv(image->format) || image->format->format == VX_DF_IMAGE_U1;
-    uint8_t *packed = is_packed ? allocate(layout.dim_y, layout.stride_y) : NULL;
+    uint8_t *packed = is_packed ? allocate(layout.dim_y, layout.stride_y) : nullptr;
     if (!is_packed)
         layout.stride_y = (vx_int32)image->pitch;
     for (int y = 0; y < (int)layout.dim_y && is_packed && usage == VX_WRITE_ONLY; y++)
@@ -167,7 +167,7 @@ void swap_held(struct held *held, const struct value *value)
         for (int y = 0; y < rows; y++)
             pack_row(value, i, y, mapped_row(held, value, i, y));
     }
-    REQUIRE(vxSwapImageHandle(held->outer, planes, NULL, value->format->planes));
+    REQUIRE(vxSwapImageHandle(held->outer, planes, nullptr, value->format->planes));
     unmap_planes(&before);
     REQUIRE(vxSetImageValidRectangle((vx_image)held->reference, &value->valid));
 }

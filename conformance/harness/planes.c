@@ -23,7 +23,7 @@ static const struct channel *yuv_channels(const vxl_format_info_t *format)
     for (int i = 0; i < COUNT(layouts); i++)
         if (layouts[i].format == format->format)
             return layouts[i].channels;
-    return NULL;
+    return nullptr;
 }
 
 int roi_step(const vxl_format_info_t *format)

@@ -3,7 +3,6 @@
 #ifndef VXL_CONFORMANCE_RANDOM_H
 #define VXL_CONFORMANCE_RANDOM_H
 
-#include <stdbool.h>
 #include <stdint.h>
 
 struct random {

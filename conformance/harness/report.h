@@ -11,7 +11,7 @@
 void report_case(const char *replay, const struct scene *scene);
 
 /* Prints the case, and ends the test. */
-__attribute__((format(printf, 1, 2))) _Noreturn void fail_case(const char *format, ...);
+[[noreturn, gnu::format(printf, 1, 2)]] void fail_case(const char *format, ...);
 
 void require_success(vx_status status, const char *what);
 /* Returns the object. */

@@ -63,7 +63,7 @@ static const struct value *model_for(const struct call *call, int index)
             (param->type != VX_TYPE_SCALAR || !param->item_type))
             return call->args[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 static void shape_like(struct value *value, const struct value *model)
@@ -166,7 +166,7 @@ static void shape_as_usual(const struct call *call, int index, bool is_virtual,
     }
     switch (value->type) {
     case VX_TYPE_SCALAR:
-        shape_scalar(value, first != NULL, random);
+        shape_scalar(value, first != nullptr, random);
         break;
     case VX_TYPE_ARRAY:
         value->item_type = value->item_type ? value->item_type : any_item_type(random, true);
@@ -260,7 +260,7 @@ static bool resize(const struct node *node, const struct value values[MAX_PARAMS
 {
     bool any = false;
     for (int i = 0; i < MAX_PARAMS; i++) {
-        struct size *size = node->objects[i] ? node->objects[i]->size : NULL;
+        struct size *size = node->objects[i] ? node->objects[i]->size : nullptr;
         if (!size || !has_pixels(values[i].type) || size->relation != relation || size->is_settled)
             continue;
         const struct value *offered = &node->objects[i]->value;

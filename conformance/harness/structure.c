@@ -128,7 +128,7 @@ static struct object *add_roi(struct scene *scene, struct object *parent, struct
 static struct object *pick(struct builder *builder, vx_enum type, vx_df_image format,
                            vx_enum item_type, struct size *size)
 {
-    struct object *found = NULL, *objects = builder->scene->objects;
+    struct object *found = nullptr, *objects = builder->scene->objects;
     for (struct object *object = objects; object < objects + builder->end; object++)
         if (object->value.type == type && (type == VX_TYPE_IMAGE || object->is_written) &&
             (!format || object->value.format->format == format) &&
@@ -145,10 +145,10 @@ static struct object *input_image(struct builder *builder, const vxl_param_info_
     struct scene *scene = builder->scene;
     struct size *size = builder->size;
     if (size && param->any_size)
-        return add_object(scene, type, format, add_size(scene, FREE, NULL));
+        return add_object(scene, type, format, add_size(scene, FREE, nullptr));
     /* A second pyramid is made like the first. */
     struct object *image =
-        size && type == VX_TYPE_PYRAMID ? NULL : pick(builder, type, format, 0, size);
+        size && type == VX_TYPE_PYRAMID ? nullptr : pick(builder, type, format, 0, size);
     if (!image || one_in(builder->random, 12))
         return add_object(scene, type, format, size ? size : scene->sizes);
     /* An ROI of a virtual image that is written in parts could miss them all. */
@@ -190,7 +190,7 @@ static struct object *add_image(struct builder *builder, const struct node *node
     bool may_differ = param->any_size || node->call.op->access == VXL_ACCESS_RESAMPLE;
     struct size *size = builder->size ? builder->size : scene->sizes;
     if (may_differ && one_in(builder->random, 2))
-        size = add_size(scene, FREE, NULL);
+        size = add_size(scene, FREE, nullptr);
     else if (node->reference->shape)
         size = add_size(scene, SAME, size);
     struct object *image = output_image(builder, type, format, size);
@@ -229,11 +229,12 @@ static struct object *add_other(struct builder *builder, const struct node *node
                                 vx_enum type)
 {
     const vxl_param_info_t *param = vxlGetOpParam(node->call.op, index);
-    struct object *object =
-        may_be_shared(node, index, param) ? pick(builder, type, 0, param->item_type, NULL) : NULL;
+    struct object *object = may_be_shared(node, index, param)
+                                ? pick(builder, type, 0, param->item_type, nullptr)
+                                : nullptr;
     if (object && !one_in(builder->random, 6))
         return object;
-    object = add_object(builder->scene, type, 0, NULL);
+    object = add_object(builder->scene, type, 0, nullptr);
     if (type == VX_TYPE_THRESHOLD) {
         bool is_range = choose(builder, 2);
         object->drawn.is_range =
@@ -250,7 +251,8 @@ static struct object *add_other(struct builder *builder, const struct node *node
 
 static bool holds(const struct node *node, const vxl_signature_t *signature)
 {
-    const struct object *when = signature->when_param ? node->objects[signature->when_param] : NULL;
+    const struct object *when =
+        signature->when_param ? node->objects[signature->when_param] : nullptr;
     return !when ||
            (when->drawn.number >= signature->when_min && when->drawn.number <= signature->when_max);
 }
@@ -302,7 +304,7 @@ static bool add_node(struct builder *builder, const vxl_op_info_t *op)
     const vxl_signature_t *signature = vxlGetOpSignature(op, row);
     const vxl_format_info_t *any_format = vxlGetFormat(row);
     builder->end = scene->object_count;
-    builder->size = NULL;
+    builder->size = nullptr;
     for (int i = 0; i < (int)op->param_count; i++) {
         const vxl_param_info_t *param = vxlGetOpParam(op, i);
         vx_enum type = param->type;
@@ -332,7 +334,7 @@ static bool add_node(struct builder *builder, const vxl_op_info_t *op)
 static void start_scene(struct scene *scene)
 {
     scene->node_count = scene->object_count = scene->size_count = 0;
-    add_size(scene, FREE, NULL);
+    add_size(scene, FREE, nullptr);
 }
 
 bool draw_one_node(struct scene *scene, struct random *random, const vxl_op_info_t *op, int number)
@@ -423,7 +425,7 @@ bool draw_graph(struct scene *scene, struct random *random, const vxl_op_info_t 
     bool has_op = true;
     /* A costly node can leave no room for another. */
     for (int i = 0; i < node_count && has_op; i++)
-        has_op = grow(&builder, i == place ? op : NULL, before) || i != place;
+        has_op = grow(&builder, i == place ? op : nullptr, before) || i != place;
     free(before);
     if (has_op)
         expose_results(scene, random);

@@ -28,12 +28,12 @@ static void configure(const struct variant *variant)
 static void run_alone(const struct call *call)
 {
     static const struct variant plain = {{"generic"}, 1, vx_false_e};
-    struct held objects[MAX_PARAMS] = {0};
-    vx_reference references[MAX_PARAMS] = {0};
+    struct held objects[MAX_PARAMS] = {};
+    vx_reference references[MAX_PARAMS] = {};
     for (vx_uint32 i = 0; i < call->op->param_count; i++) {
         if (!call->args[i])
             continue;
-        objects[i] = hold(current_context, call->args[i], OWN, NULL);
+        objects[i] = hold(current_context, call->args[i], OWN, nullptr);
         references[i] = objects[i].reference;
         if (goes(call, i, VX_INPUT))
             write_held(&objects[i], call->args[i]);
@@ -126,7 +126,7 @@ static struct held create_virtual(vx_graph graph, const struct scene *scene,
     if (!object->roi_count && !object->needs_size && !one_in(random, 3))
         known.width = known.height = 0;
     if (!object->roi_count && !object->needs_format && !one_in(random, 3))
-        known.format = NULL;
+        known.format = nullptr;
     return hold_virtual(graph, &known);
 }
 
@@ -135,7 +135,7 @@ static struct held create(const struct instance *instance, const struct scene *s
 {
     const struct value *value = &object->value;
     if (object->is_unset)
-        return (struct held){0};
+        return (struct held){};
     if (object->parent) {
         const vx_rectangle_t part = {object->x, object->y, object->x + value->width,
                                      object->y + value->height};
@@ -154,7 +154,7 @@ static void list_references(const struct instance *instance, const struct scene 
     for (int i = 0; i < MAX_PARAMS; i++)
         references[i] = node->objects[i]
                             ? instance->objects[node->objects[i] - scene->objects].reference
-                            : NULL;
+                            : nullptr;
 }
 
 static void build(struct instance *instance, const struct scene *scene, struct random *random)
@@ -162,7 +162,7 @@ static void build(struct instance *instance, const struct scene *scene, struct r
     instance->graph = require_object(vxCreateGraph(current_context));
     for (int i = 0; i < scene->object_count; i++)
         instance->objects[i] = create(instance, scene, &scene->objects[i], random);
-    int order[MAX_NODES] = {0}, target_count = 1;
+    int order[MAX_NODES] = {}, target_count = 1;
     while (target_count < MAX_MIXED && instance->variant->targets[target_count])
         target_count++;
     /* The order is part of the structure, since it decides what is fused. */

@@ -23,7 +23,7 @@ static bool starts_with(const char *text, const char *start)
 /* A copy that the caller frees. */
 static char *read_page(const char *path)
 {
-    char *text = strdup(read_bytes(path, NULL));
+    char *text = strdup(read_bytes(path, nullptr));
     ck_assert_ptr_nonnull(text);
     return text;
 }
@@ -41,7 +41,7 @@ static bool has_anchor(const char *heading, const char *anchor)
 
 static bool has_heading(const char *path, const char *anchor)
 {
-    const char *text = read_bytes(path, NULL);
+    const char *text = read_bytes(path, nullptr);
     for (const char *at = strstr(text, "\n##"); at; at = strstr(at + 1, "\n##")) {
         if (has_anchor(at + strspn(at, "\n# "), anchor))
             return true;
@@ -169,7 +169,7 @@ START_TEST(code_works)
     for (char *at = strstr(text, FENCE); at; at = strstr(at + 1, FENCE)) {
         char *kind = at + strlen(FENCE);
         char *code = strchr(kind, '\n');
-        at = code ? strstr(code + 1, FENCE) : NULL;
+        at = code ? strstr(code + 1, FENCE) : nullptr;
         ck_assert_msg(at, "%s has a block with no end", reading.page);
         *code++ = *at = '\0';
         take_block(&reading, kind, code);
@@ -182,8 +182,8 @@ START_TEST(code_works)
 Suite *test_suite(void)
 {
     /* The README comes first. A pattern that matches nothing stays in the list, and fails. */
-    glob(README, GLOB_NOCHECK, NULL, &pages);
-    glob(VXL_SOURCE_DIR "/docs/*.md", GLOB_NOCHECK | GLOB_APPEND, NULL, &pages);
+    glob(README, GLOB_NOCHECK, nullptr, &pages);
+    glob(VXL_SOURCE_DIR "/docs/*.md", GLOB_NOCHECK | GLOB_APPEND, nullptr, &pages);
     Suite *suite = suite_create("manual");
     TCase *tests = add_scratch_case(suite, "manual");
     tcase_add_test(tests, the_readme_links_every_page);

@@ -1,5 +1,4 @@
 /* Fails each of the library's allocations in turn: every one must be reported, and leak nothing. */
-#include <stdbool.h>
 #include <string.h>
 
 #include <VX/vx_khr_user_data_object.h>
@@ -13,7 +12,7 @@ void *__real_realloc(void *block, size_t size);
 void __real_free(void *block);
 
 /* Per thread, which leaves the library's own threads alone. */
-static _Thread_local struct {
+static thread_local struct {
     bool is_on;
     unsigned calls, failing_call;
     void *live[4096];
@@ -42,18 +41,18 @@ static void forget(const void *block)
 
 void *__wrap_malloc(size_t size)
 {
-    return fails_now() ? NULL : remember(__real_malloc(size));
+    return fails_now() ? nullptr : remember(__real_malloc(size));
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return fails_now() ? NULL : remember(__real_calloc(count, size));
+    return fails_now() ? nullptr : remember(__real_calloc(count, size));
 }
 
 void *__wrap_realloc(void *block, size_t size)
 {
     if (fails_now())
-        return NULL;
+        return nullptr;
     forget(block);
     return remember(__real_realloc(block, size));
 }
@@ -71,7 +70,7 @@ static void note(vx_status status)
 {
     if (first_failure == VX_SUCCESS) {
         first_failure = status;
-        has_text = strstr(vxlGetLastError(), "memory") != NULL;
+        has_text = strstr(vxlGetLastError(), "memory") != nullptr;
     }
 }
 
@@ -84,8 +83,8 @@ static void *made(void *object)
 static void create_data_objects(vx_context context, vx_graph graph)
 {
     const vx_rectangle_t part = {0, 0, 2, 2};
-    vx_image planar = made(vxCreateUniformImage(context, 4, 4, VX_DF_IMAGE_IYUV,
-                                                &(vx_pixel_value_t){.reserved = {0}}));
+    vx_image planar =
+        made(vxCreateUniformImage(context, 4, 4, VX_DF_IMAGE_IYUV, &(vx_pixel_value_t){}));
     made(vxCreateImageFromChannel(made(vxCreateImageFromROI(planar, &part)), VX_CHANNEL_V));
     made(vxCreateObjectArray(context, made(vxCreatePyramid(context, 3, 0.5f, 8, 8, VX_DF_IMAGE_U8)),
                              3));
@@ -98,20 +97,19 @@ static void create_data_objects(vx_context context, vx_graph graph)
     made(vxCreateUserDataObject(context, "text", 4, "abc"));
     note(vxRegisterUserStruct(context, 8) ? VX_SUCCESS : VX_ERROR_NO_MEMORY);
     vx_tensor tensor = made(vxCreateTensor(context, 3, (vx_size[]){4, 4, 2}, VX_TYPE_UINT8, 0));
-    made(vxCreateImageObjectArrayFromTensor(made(vxCreateTensorFromView(tensor, 3, NULL, NULL)),
-                                            &part, 2, 16, VX_DF_IMAGE_U8));
+    made(vxCreateImageObjectArrayFromTensor(
+        made(vxCreateTensorFromView(tensor, 3, nullptr, nullptr)), &part, 2, 16, VX_DF_IMAGE_U8));
 }
 
-static vx_status VX_CALLBACK idle(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK idle(vx_node, const vx_reference *, vx_uint32)
 {
-    (void)node, (void)params, (void)count;
     return VX_SUCCESS;
 }
 
 static vx_status VX_API_CALL publish(vx_context context)
 {
-    vx_kernel kernel = made(
-        vxAddUserKernel(context, "idle", VX_KERNEL_BASE(VX_ID_USER, 0), idle, 1, NULL, NULL, NULL));
+    vx_kernel kernel = made(vxAddUserKernel(context, "idle", VX_KERNEL_BASE(VX_ID_USER, 0), idle, 1,
+                                            nullptr, nullptr, nullptr));
     note(vxAddParameterToKernel(kernel, 0, VX_OUTPUT, VX_TYPE_IMAGE, VX_PARAMETER_STATE_REQUIRED));
     note(vxSetKernelAttribute(kernel, VX_KERNEL_LOCAL_DATA_SIZE, &(vx_size){8}, sizeof(vx_size)));
     note(vxFinalizeKernel(kernel));
@@ -148,7 +146,7 @@ static void use_every_object(void)
     vx_image roi = made(vxCreateImageFromROI(image, &part));
     vx_image smooth = made(vxCreateVirtualImage(graph, 0, 0, VX_DF_IMAGE_VIRT));
     vx_image output = made(vxCreateImage(context, 8, 8, VX_DF_IMAGE_S16));
-    vx_scalar shift = made(vxCreateScalar(context, VX_TYPE_INT32, NULL));
+    vx_scalar shift = made(vxCreateScalar(context, VX_TYPE_INT32, nullptr));
     made(vxCreateArray(context, VX_TYPE_KEYPOINT, 10));
     made(vxCreateMatrix(context, VX_TYPE_FLOAT32, 3, 3));
     made(vxCreateThresholdForImage(context, VX_THRESHOLD_TYPE_BINARY, VX_DF_IMAGE_U8,

@@ -41,8 +41,8 @@ START_TEST(bad_pyramids_are_refused)
                        "0x8");
     ASSERT_NOT_CREATED(vxCreatePyramid(context, 2, 0.5f, 8, 8, VX_DF_IMAGE_NV12),
                        VX_ERROR_INVALID_FORMAT, "nv12");
-    ASSERT_NOT_CREATED(vxCreateVirtualPyramid(NULL, 2, 0.5f, 0, 0, u8), VX_ERROR_INVALID_REFERENCE,
-                       "a graph");
+    ASSERT_NOT_CREATED(vxCreateVirtualPyramid(nullptr, 2, 0.5f, 0, 0, u8),
+                       VX_ERROR_INVALID_REFERENCE, "a graph");
     vx_pyramid open = vxCreateVirtualPyramid(graph, 2, 0.5f, 2, 2, VX_DF_IMAGE_VIRT);
     ASSERT_FAILS(vxSetImagePixelValues(vxGetPyramidLevel(open, 1), &(vx_pixel_value_t){.U8 = 1}),
                  VX_ERROR_INVALID_REFERENCE, "virtual");
@@ -86,7 +86,8 @@ START_TEST(bad_object_arrays_are_refused)
                        "object_array");
     ASSERT_NOT_CREATED(vxCreateObjectArray(context, REF(graph), 2), VX_ERROR_INVALID_TYPE,
                        "a graph");
-    ASSERT_NOT_CREATED(vxCreateObjectArray(context, NULL, 2), VX_ERROR_INVALID_REFERENCE, "NULL");
+    ASSERT_NOT_CREATED(vxCreateObjectArray(context, nullptr, 2), VX_ERROR_INVALID_REFERENCE,
+                       "NULL");
     ASSERT_NOT_CREATED(vxCreateObjectArray(context, REF(image), 0), VX_ERROR_INVALID_PARAMETERS,
                        "items");
     ASSERT_NOT_CREATED(vxCreateObjectArray(context, REF(image), SIZE_MAX),

@@ -55,7 +55,7 @@ START_TEST(attributes_check_their_arguments)
                  "vxQueryContext: expected 2 bytes for VX_CONTEXT_VERSION, given 4");
     ASSERT_FAILS(vxQueryContext(context, VX_CONTEXT_IMPLEMENTATION, &value, sizeof value), invalid,
                  "given 4");
-    ASSERT_FAILS(vxQueryContext(context, VX_CONTEXT_MODULES, NULL, 4), invalid, "given NULL");
+    ASSERT_FAILS(vxQueryContext(context, VX_CONTEXT_MODULES, nullptr, 4), invalid, "given NULL");
     ASSERT_FAILS(vxQueryContext(context, VX_IMAGE_WIDTH, &value, sizeof value),
                  VX_ERROR_NOT_SUPPORTED, "attribute of a context");
     ASSERT_FAILS(vxSetContextAttribute(context, VX_CONTEXT_MODULES, &value, sizeof value),
@@ -116,7 +116,7 @@ static void check_kernel_parameters(vx_kernel kernel, const vxl_op_info_t *op)
         ASSERT_ATTRIBUTE(vxQueryParameter, parameter, VX_PARAMETER_STATE, vx_enum,
                          info->optional ? VX_PARAMETER_STATE_OPTIONAL
                                         : VX_PARAMETER_STATE_REQUIRED);
-        ASSERT_FAILS(vxSetParameterByReference(parameter, NULL), VX_ERROR_INVALID_PARAMETERS,
+        ASSERT_FAILS(vxSetParameterByReference(parameter, nullptr), VX_ERROR_INVALID_PARAMETERS,
                      "given a kernel's");
         ASSERT_OK(vxReleaseParameter(&parameter));
     }
@@ -146,7 +146,7 @@ START_TEST(every_op_is_a_kernel)
         ASSERT_ATTRIBUTE(vxQueryKernel, kernel, VX_KERNEL_ENUM, vx_enum, op->kernel);
         check_kernel_parameters(kernel, op);
         for (vx_uint32 k = 0; k <= op->signature_count; k++)
-            ck_assert_int_eq(vxlGetOpSignature(op, k) != NULL, k < op->signature_count);
+            ck_assert_int_eq(vxlGetOpSignature(op, k) != nullptr, k < op->signature_count);
         ASSERT_OK(vxReleaseKernel(&kernel));
     }
     free(table);
@@ -158,10 +158,10 @@ START_TEST(unknown_kernels_are_refused)
 {
     ASSERT_NOT_CREATED(vxGetKernelByName(context, "org.example.blur"), VX_ERROR_INVALID_PARAMETERS,
                        "given \"org.example.blur\"");
-    ASSERT_NOT_CREATED(vxGetKernelByName(context, NULL), VX_ERROR_INVALID_PARAMETERS, "NULL");
+    ASSERT_NOT_CREATED(vxGetKernelByName(context, nullptr), VX_ERROR_INVALID_PARAMETERS, "NULL");
     ASSERT_NOT_CREATED(vxGetKernelByEnum(context, 0x777), VX_ERROR_INVALID_PARAMETERS, "0x777");
-    ck_assert_ptr_null(vxlGetOpParam(NULL, 0));
-    ck_assert_ptr_null(vxlGetOpSignature(NULL, 0));
+    ck_assert_ptr_null(vxlGetOpParam(nullptr, 0));
+    ck_assert_ptr_null(vxlGetOpSignature(nullptr, 0));
 }
 END_TEST
 

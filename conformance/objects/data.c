@@ -16,7 +16,7 @@ START_TEST(a_scalar_holds_exactly_its_bytes)
 {
     const size_t size = types[_i].size;
     uint8_t given[64];
-    uint8_t read[64] = {0};
+    uint8_t read[64] = {};
     for (size_t i = 0; i < sizeof given; i++)
         given[i] = i + 1;
     vx_scalar scalar = vxCreateScalar(context, types[_i].type, given);
@@ -41,9 +41,9 @@ START_TEST(scalars_refuse_bad_arguments)
                        "(image)");
     ASSERT_NOT_CREATED(vxCreateScalarWithSize(context, VX_TYPE_FLOAT64, &value, sizeof value),
                        invalid, "the 8 bytes of a float64, given 4");
-    vx_scalar scalar = vxCreateScalar(context, VX_TYPE_INT32, NULL);
+    vx_scalar scalar = vxCreateScalar(context, VX_TYPE_INT32, nullptr);
     ASSERT_FAILS(vxCopyScalarWithSize(scalar, 2, &value, VX_WRITE_ONLY, HOST), invalid, "given 2");
-    ASSERT_FAILS(vxCopyScalar(scalar, NULL, VX_READ_ONLY, HOST), invalid, "ptr");
+    ASSERT_FAILS(vxCopyScalar(scalar, nullptr, VX_READ_ONLY, HOST), invalid, "ptr");
     ASSERT_OK(vxCopyScalar(scalar, &value, VX_READ_ONLY, HOST));
     ck_assert_int_eq(value, 0);
 }
@@ -55,12 +55,12 @@ START_TEST(an_array_grows_to_its_capacity)
     ASSERT_ATTRIBUTE(vxQueryArray, array, VX_ARRAY_ITEMTYPE, vx_enum, VX_TYPE_INT16);
     ASSERT_ATTRIBUTE(vxQueryArray, array, VX_ARRAY_CAPACITY, vx_size, 5);
     const int16_t items[] = {1, 2, 3, 4, 5, 6};
-    ASSERT_OK(vxAddArrayItems(array, 0, NULL, 2));
+    ASSERT_OK(vxAddArrayItems(array, 0, nullptr, 2));
     ASSERT_OK(vxAddArrayItems(array, 3, items, 4));
     ASSERT_FAILS(vxAddArrayItems(array, 3, items, 2), VX_FAILURE, "the 2 items");
     ASSERT_FAILS(vxAddArrayItems(array, SIZE_MAX, items, 2), VX_FAILURE, "the 2 items");
     ASSERT_FAILS(vxAddArrayItems(array, 2, items, 1), invalid, "an item's 2 bytes, given 1");
-    ASSERT_FAILS(vxAddArrayItems(array, 2, NULL, 2), invalid, "ptr");
+    ASSERT_FAILS(vxAddArrayItems(array, 2, nullptr, 2), invalid, "ptr");
     ASSERT_FAILS(vxTruncateArray(array, 4), invalid, "3 items, given 4");
     ASSERT_ATTRIBUTE(vxQueryArray, array, VX_ARRAY_NUMITEMS, vx_size, 3);
     ASSERT_OK(vxTruncateArray(array, 2));
@@ -87,7 +87,7 @@ START_TEST(array_ranges_are_mapped_and_copied)
     ASSERT_OK(vxUnmapArrayRange(array, id));
     ASSERT_FAILS(vxUnmapArrayRange(array, id), invalid, "open map");
 
-    int32_t read[6] = {0};
+    int32_t read[6] = {};
     ASSERT_OK(vxCopyArrayRange(array, 1, 4, 8, read, VX_READ_ONLY, HOST));
     const int32_t expected[] = {20, 0, 3, 0, 40, 0};
     ck_assert_mem_eq(read, expected, sizeof read);
@@ -95,7 +95,7 @@ START_TEST(array_ranges_are_mapped_and_copied)
                  "4 items, given 3 to 5");
     ASSERT_FAILS(vxMapArrayRange(array, 2, 2, &id, &stride, &items, VX_READ_ONLY, HOST, 0), invalid,
                  "non-empty");
-    ASSERT_FAILS(vxMapArrayRange(array, 0, 2, &id, NULL, &items, VX_READ_ONLY, HOST, 0), invalid,
+    ASSERT_FAILS(vxMapArrayRange(array, 0, 2, &id, nullptr, &items, VX_READ_ONLY, HOST, 0), invalid,
                  "stride");
 }
 END_TEST
@@ -133,7 +133,7 @@ START_TEST(a_matrix_holds_its_elements)
     ASSERT_OK(vxCopyMatrix(matrix, given, VX_WRITE_ONLY, HOST));
     ASSERT_OK(vxCopyMatrix(matrix, read, VX_READ_ONLY, HOST));
     ck_assert_mem_eq(read, given, sizeof read);
-    ASSERT_FAILS(vxCopyMatrix(matrix, NULL, VX_READ_ONLY, HOST), invalid, "ptr");
+    ASSERT_FAILS(vxCopyMatrix(matrix, nullptr, VX_READ_ONLY, HOST), invalid, "ptr");
     ASSERT_OK(vxReleaseMatrix(&matrix));
 }
 END_TEST
@@ -178,7 +178,7 @@ START_TEST(a_range_threshold_has_two)
     vx_pixel_value_t lower = {.U8 = 10};
     vx_pixel_value_t upper = {.U8 = 20};
     ASSERT_OK(vxCopyThresholdRange(threshold, &lower, &upper, VX_WRITE_ONLY, HOST));
-    ASSERT_FAILS(vxCopyThresholdRange(threshold, &upper, NULL, VX_WRITE_ONLY, HOST), invalid,
+    ASSERT_FAILS(vxCopyThresholdRange(threshold, &upper, nullptr, VX_WRITE_ONLY, HOST), invalid,
                  "upper");
     vx_pixel_value_t read[2];
     ASSERT_OK(vxCopyThresholdRange(threshold, &read[0], &read[1], VX_READ_ONLY, HOST));

@@ -26,7 +26,7 @@ static void *create(int kind, vx_uint32 n)
     case 4:
         return vxCreateArray(context, VX_TYPE_KEYPOINT, 2 + n);
     case 5:
-        return vxCreateScalar(context, vxRegisterUserStruct(context, 100), NULL);
+        return vxCreateScalar(context, vxRegisterUserStruct(context, 100), nullptr);
     case 6:
         return vxCreateMatrix(context, VX_TYPE_INT32, n, 3);
     case 7:
@@ -45,7 +45,7 @@ static void *create(int kind, vx_uint32 n)
     case 13:
         return vxCreateTensor(context, 1, (vx_size[]){2}, VX_TYPE_INT16, (vx_int8)n);
     default:
-        return vxCreateUserDataObject(context, n == 1 ? "one" : "two", 5, NULL);
+        return vxCreateUserDataObject(context, n == 1 ? "one" : "two", 5, nullptr);
     }
 }
 
@@ -72,7 +72,7 @@ START_TEST(any_object_is_made_compared_and_copied)
     ASSERT_OK(vxGetStatus(original));
     if (original->type == VX_TYPE_ARRAY)
         ASSERT_OK(
-            vxAddArrayItems((vx_array)original, 3, (vx_keypoint_t[3]){{0}}, sizeof(vx_keypoint_t)));
+            vxAddArrayItems((vx_array)original, 3, (vx_keypoint_t[3]){{}}, sizeof(vx_keypoint_t)));
     *last_byte(original) = 1;
     vx_reference copy = vxl_create_like(__func__, context, 0, original);
     ASSERT_OK(vxGetStatus(copy));
@@ -93,7 +93,7 @@ START_TEST(a_virtual_tensor_takes_what_it_left_open)
 {
     vx_graph graph = vxCreateGraph(context);
     vx_reference exemplar = create(12, 4);
-    vx_reference open = (vx_reference)vxCreateVirtualTensor(graph, 0, NULL, 0, 0);
+    vx_reference open = (vx_reference)vxCreateVirtualTensor(graph, 0, nullptr, 0, 0);
     ASSERT_OK(vxl_infer_like(open, create(13, 1)));
     ASSERT_OK(vxl_infer_like(open, exemplar));
     ck_assert(vxl_same_meta(open, exemplar));

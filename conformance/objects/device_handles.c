@@ -23,7 +23,8 @@ static vx_image image;
 
 static void *new_buffer(const char *bytes, size_t size)
 {
-    cl_mem buffer = clCreateBuffer(device_context, CL_MEM_COPY_HOST_PTR, size, (void *)bytes, NULL);
+    cl_mem buffer =
+        clCreateBuffer(device_context, CL_MEM_COPY_HOST_PTR, size, (void *)bytes, nullptr);
     ck_assert_ptr_nonnull(buffer);
     return buffer;
 }
@@ -31,7 +32,7 @@ static void *new_buffer(const char *bytes, size_t size)
 static void assert_holds(void *buffer, const char *expected)
 {
     char bytes[BYTES + 1] = "";
-    ck_assert(!clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, bytes, 0, NULL, NULL));
+    ck_assert(!clEnqueueReadBuffer(queue, buffer, CL_TRUE, 0, BYTES, bytes, 0, nullptr, nullptr));
     ck_assert_str_eq(bytes, expected);
 }
 
@@ -58,17 +59,17 @@ static cl_device_id first_device(void)
 {
     cl_platform_id platform;
     cl_device_id device;
-    if (clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS ||
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS)
-        return NULL;
+    if (clGetPlatformIDs(1, &platform, nullptr) != CL_SUCCESS ||
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, nullptr) != CL_SUCCESS)
+        return nullptr;
     return device;
 }
 
 static void set_up(void)
 {
     cl_device_id device = first_device();
-    device_context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
-    queue = clCreateCommandQueue(device_context, device, 0, NULL);
+    device_context = clCreateContext(nullptr, 1, &device, nullptr, nullptr, nullptr);
+    queue = clCreateCommandQueue(device_context, device, 0, nullptr);
     context = vxCreateContext();
     ASSERT_OK(vxlUseOpenCLQueue(context, queue));
     buffers[0] = new_buffer("abc.def", BYTES);
@@ -90,7 +91,7 @@ static void tear_down(void)
 START_TEST(copies_reach_the_buffer_and_see_its_changes)
 {
     assert_reads("abcdef");
-    ck_assert(!clEnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, 1, "A", 0, NULL, NULL));
+    ck_assert(!clEnqueueWriteBuffer(queue, buffers[0], CL_TRUE, 0, 1, "A", 0, nullptr, nullptr));
     vx_image roi = vxCreateImageFromROI(image, &(vx_rectangle_t){2, 0, 3, 2});
     ASSERT_OK(vxSetImagePixelValues(roi, &(vx_pixel_value_t){.U8 = '#'}));
     assert_holds(buffers[0], "Ab#.de#");
@@ -117,7 +118,7 @@ END_TEST
 START_TEST(a_swap_checks_the_new_buffer)
 {
     void *small = new_buffer("abc.de", BYTES - 1);
-    ck_assert_int_ne(vxSwapImageHandle(image, &small, NULL, 1), VX_SUCCESS);
+    ck_assert_int_ne(vxSwapImageHandle(image, &small, nullptr, 1), VX_SUCCESS);
     ck_assert_ptr_nonnull(strstr(vxlGetLastError(), "7 bytes"));
     vx_image refused =
         vxCreateImageFromHandle(context, VX_DF_IMAGE_U8, &layout, &small, VXL_MEMORY_TYPE_OPENCL);

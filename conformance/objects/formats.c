@@ -91,7 +91,7 @@ START_TEST(bits_keep_their_offsets_and_their_neighbours)
 {
     vx_image image = new_image(24, 1, VX_DF_IMAGE_U1);
     const vx_imagepatch_addressing_t layout = {.stride_y = 3};
-    vx_uint8 ones[] = {0xFF, 0xFF, 0xFF}, bits[3] = {0};
+    vx_uint8 ones[] = {0xFF, 0xFF, 0xFF}, bits[3] = {};
     ASSERT_OK(vxCopyImagePatch(image, &(vx_rectangle_t){5, 0, 19, 1}, 0, &layout, ones,
                                VX_WRITE_ONLY, HOST));
     ck_assert_mem_eq(address_of(image, 0, 0, 0), "\xE0\xFF\x07", 3);
@@ -133,22 +133,23 @@ END_TEST
 
 START_TEST(planes_and_channels_follow_a_swap)
 {
-    static _Alignas(2) vx_uint8 frames[2][24 * 6];
+    static alignas(2) vx_uint8 frames[2][24 * 6];
     const vx_imagepatch_addressing_t planes[] = {{24, 4, 1, 24}, {12, 2, 2, 24}};
-    void *first[] = {frames[0], frames[0] + 96}, *second[] = {frames[1], NULL};
+    void *first[] = {frames[0], frames[0] + 96}, *second[] = {frames[1], nullptr};
     vx_image image = vxCreateImageFromHandle(context, VX_DF_IMAGE_NV12, planes, first, HOST);
     vx_image roi = vxCreateImageFromROI(image, &(vx_rectangle_t){2, 2, 6, 4});
     vx_image luma = vxCreateImageFromChannel(roi, VX_CHANNEL_Y);
-    ASSERT_FAILS(vxSwapImageHandle(image, second, NULL, 1), VX_ERROR_INVALID_PARAMETERS,
+    ASSERT_FAILS(vxSwapImageHandle(image, second, nullptr, 1), VX_ERROR_INVALID_PARAMETERS,
                  "2 planes");
-    ASSERT_FAILS(vxSwapImageHandle(image, second, NULL, 2), VX_ERROR_INVALID_PARAMETERS, "plane 1");
+    ASSERT_FAILS(vxSwapImageHandle(image, second, nullptr, 2), VX_ERROR_INVALID_PARAMETERS,
+                 "plane 1");
     ck_assert_ptr_eq(address_of(luma, 0, 0, 0), frames[0] + 50);
     second[1] = frames[1] + 96;
     ASSERT_OK(vxSwapImageHandle(image, second, second, 2));
     ck_assert_mem_eq(second, first, sizeof first);
     ck_assert_ptr_eq(address_of(luma, 0, 0, 0), frames[1] + 50);
     ck_assert_ptr_eq(address_of(roi, 1, 0, 0), frames[1] + 122);
-    ASSERT_OK(vxSwapImageHandle(image, NULL, NULL, 2));
+    ASSERT_OK(vxSwapImageHandle(image, nullptr, nullptr, 2));
     ASSERT_FAILS(vxSetImagePixelValues(roi, &yuv), VX_ERROR_NO_MEMORY, "swapped out");
 }
 END_TEST
@@ -181,7 +182,7 @@ START_TEST(nothing_writes_to_a_uniform_image)
     ASSERT_FAILS(vxuGaussian3x3(context, plain, v), VX_ERROR_INVALID_PARAMETERS, "read-only");
     ASSERT_FAILS(vxQueryImage(plain, VX_IMAGE_UNIFORM_VALUE, &value, sizeof value),
                  VX_ERROR_NOT_SUPPORTED, "uniform");
-    ASSERT_NOT_CREATED(vxCreateUniformImage(context, 2, 2, VX_DF_IMAGE_U8, NULL),
+    ASSERT_NOT_CREATED(vxCreateUniformImage(context, 2, 2, VX_DF_IMAGE_U8, nullptr),
                        VX_ERROR_INVALID_PARAMETERS, "value");
 }
 END_TEST

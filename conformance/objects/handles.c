@@ -13,7 +13,7 @@ static vx_image import(vx_df_image format, void *memory, vx_int32 stride_x, vx_i
 
 START_TEST(a_map_is_the_applications_memory)
 {
-    uint16_t rows[2][5] = {{0}};
+    uint16_t rows[2][5] = {{}};
     vx_image image = import(VX_DF_IMAGE_U16, rows, 2, sizeof rows[0], HOST);
     ASSERT_ATTRIBUTE(vxQueryImage, image, VX_IMAGE_MEMORY_TYPE, vx_enum, HOST);
     vx_map_id id;
@@ -54,10 +54,11 @@ START_TEST(bad_layouts_are_refused)
     ASSERT_NOT_CREATED(import(s16, memory, 2, -4, HOST), invalid, "a row's 6 bytes, given -4");
     ASSERT_NOT_CREATED(import(s16, memory, 2, 7, HOST), invalid, "multiple of 2");
     ASSERT_NOT_CREATED(import(s16, (char *)memory + 1, 2, 6, HOST), invalid, "an address");
-    ASSERT_NOT_CREATED(import(s16, NULL, 2, 6, HOST), invalid, "given NULL");
+    ASSERT_NOT_CREATED(import(s16, nullptr, 2, 6, HOST), invalid, "given NULL");
     ASSERT_NOT_CREATED(import(s16, memory, 2, 6, VX_MEMORY_TYPE_NONE), invalid, "MEMORY_TYPE_HOST");
     ASSERT_NOT_CREATED(import(s16, memory, 2, -6, VXL_MEMORY_TYPE_CUDA), invalid, "given -6");
-    ASSERT_NOT_CREATED(vxCreateImageFromHandle(context, s16, NULL, NULL, HOST), invalid, "addrs");
+    ASSERT_NOT_CREATED(vxCreateImageFromHandle(context, s16, nullptr, nullptr, HOST), invalid,
+                       "addrs");
     ck_assert_uint_eq(count_references(), before);
 }
 END_TEST
@@ -75,7 +76,7 @@ START_TEST(a_swap_moves_the_image_and_its_rois)
     ASSERT_OK(copy_image(roi, &pixel, VX_READ_ONLY));
     ck_assert_uint_eq(pixel, 2);
 
-    ASSERT_OK(vxSwapImageHandle(image, NULL, &memory, 1));
+    ASSERT_OK(vxSwapImageHandle(image, nullptr, &memory, 1));
     ck_assert_ptr_eq(memory, second);
     ASSERT_FAILS(copy_image(roi, &pixel, VX_READ_ONLY), VX_ERROR_NO_MEMORY, "swapped out");
     ASSERT_FAILS(vxSetImagePixelValues(image, &(vx_pixel_value_t){.U8 = 1}), VX_ERROR_NO_MEMORY,
@@ -93,22 +94,22 @@ START_TEST(a_refused_swap_changes_nothing)
     int16_t first[6];
     vx_image image = import(VX_DF_IMAGE_S16, first, 2, 6, HOST);
     vx_image roi = vxCreateImageFromROI(image, &corner);
-    ASSERT_FAILS(vxSwapImageHandle(roi, NULL, NULL, 1), invalid, "given an ROI");
-    ASSERT_FAILS(vxSwapImageHandle(new_image(1, 1, VX_DF_IMAGE_U8), NULL, NULL, 1), invalid,
+    ASSERT_FAILS(vxSwapImageHandle(roi, nullptr, nullptr, 1), invalid, "given an ROI");
+    ASSERT_FAILS(vxSwapImageHandle(new_image(1, 1, VX_DF_IMAGE_U8), nullptr, nullptr, 1), invalid,
                  "no handle");
-    ASSERT_FAILS(vxSwapImageHandle(image, NULL, NULL, 2), invalid, "1 plane, given 2");
-    ASSERT_FAILS(vxSwapImageHandle(image, (void *[]){NULL}, NULL, 1), invalid, "given NULL");
-    ASSERT_FAILS(vxSwapImageHandle(image, (void *[]){(char *)first + 1}, NULL, 1), invalid,
+    ASSERT_FAILS(vxSwapImageHandle(image, nullptr, nullptr, 2), invalid, "1 plane, given 2");
+    ASSERT_FAILS(vxSwapImageHandle(image, (void *[]){nullptr}, nullptr, 1), invalid, "given NULL");
+    ASSERT_FAILS(vxSwapImageHandle(image, (void *[]){(char *)first + 1}, nullptr, 1), invalid,
                  "multiple of 2");
 
     vx_map_id id;
     vx_imagepatch_addressing_t layout;
     void *memory;
     ASSERT_OK(vxMapImagePatch(roi, &corner, 0, &id, &layout, &memory, VX_READ_ONLY, HOST, 0));
-    ASSERT_FAILS(vxSwapImageHandle(image, NULL, NULL, 1), VX_FAILURE, "still mapped");
+    ASSERT_FAILS(vxSwapImageHandle(image, nullptr, nullptr, 1), VX_FAILURE, "still mapped");
     ASSERT_OK(vxReleaseImage(&roi));
-    memory = NULL;
-    ASSERT_OK(vxSwapImageHandle(image, NULL, &memory, 1));
+    memory = nullptr;
+    ASSERT_OK(vxSwapImageHandle(image, nullptr, &memory, 1));
     ck_assert_ptr_eq(memory, first);
 }
 END_TEST
@@ -121,12 +122,12 @@ START_TEST(a_swap_keeps_the_graph_verified)
     vxGaussian3x3Node(graph, input, import(VX_DF_IMAGE_U8, result, 1, 3, HOST));
     ASSERT_OK(vxVerifyGraph(graph));
     for (unsigned i = 0; i < COUNT(frames); i++) {
-        ASSERT_OK(vxSwapImageHandle(input, (void *[]){frames[i]}, NULL, 1));
+        ASSERT_OK(vxSwapImageHandle(input, (void *[]){frames[i]}, nullptr, 1));
         ck_assert(vxIsGraphVerified(graph));
         ASSERT_OK(vxProcessGraph(graph));
         ck_assert_mem_eq(result, frames[i], sizeof result);
     }
-    ASSERT_OK(vxSwapImageHandle(input, NULL, NULL, 1));
+    ASSERT_OK(vxSwapImageHandle(input, nullptr, nullptr, 1));
     ck_assert_int_ne(vxProcessGraph(graph), VX_SUCCESS);
 }
 END_TEST

@@ -53,7 +53,7 @@ START_TEST(a_new_image_is_described_and_zero)
     uint8_t bytes[MOST_BYTES];
     memset(bytes, 1, sizeof bytes);
     ASSERT_OK(copy_image(image, bytes, VX_READ_ONLY));
-    ck_assert_mem_eq(bytes, (uint8_t[MOST_BYTES]){0}, WIDTH * HEIGHT * formats[_i].pixel_bytes);
+    ck_assert_mem_eq(bytes, (uint8_t[MOST_BYTES]){}, WIDTH * HEIGHT * formats[_i].pixel_bytes);
 }
 END_TEST
 
@@ -148,15 +148,15 @@ START_TEST(bad_copies_are_refused)
         ASSERT_FAILS(
             vxCopyImagePatch(image, &cases[i].rect, 0, &cases[i].layout, bytes, VX_READ_ONLY, HOST),
             invalid, cases[i].text);
-    ASSERT_FAILS(vxCopyImagePatch(image, NULL, 0, &packed, bytes, VX_READ_ONLY, HOST), invalid,
+    ASSERT_FAILS(vxCopyImagePatch(image, nullptr, 0, &packed, bytes, VX_READ_ONLY, HOST), invalid,
                  "rect");
-    ASSERT_FAILS(vxCopyImagePatch(image, &whole, 0, NULL, bytes, VX_READ_ONLY, HOST), invalid,
+    ASSERT_FAILS(vxCopyImagePatch(image, &whole, 0, nullptr, bytes, VX_READ_ONLY, HOST), invalid,
                  "addr");
     ASSERT_FAILS(vxCopyImagePatch(image, &whole, 1, &packed, bytes, VX_READ_ONLY, HOST), invalid,
                  "plane 0");
     ASSERT_FAILS(vxCopyImagePatch(image, &whole, 0, &packed, bytes, VX_READ_ONLY, 0), invalid,
                  "memory type");
-    ASSERT_FAILS(copy_image(image, NULL, VX_READ_ONLY), invalid, "ptr");
+    ASSERT_FAILS(copy_image(image, nullptr, VX_READ_ONLY), invalid, "ptr");
     ASSERT_FAILS(copy_image(image, bytes, VX_READ_AND_WRITE), invalid, "usage");
 }
 END_TEST
@@ -179,7 +179,7 @@ START_TEST(several_maps_can_be_open)
     ck_assert_uint_eq(*pixel, (3 * WIDTH + 5) * size);
     ck_assert_ptr_eq(vxFormatImagePatchAddress1d(pixels, 11, &layout), pixel);
     ck_assert_ptr_null(vxFormatImagePatchAddress1d(pixels, 12, &layout));
-    ck_assert_ptr_null(vxFormatImagePatchAddress1d(pixels, 0, NULL));
+    ck_assert_ptr_null(vxFormatImagePatchAddress1d(pixels, 0, nullptr));
     ck_assert_ptr_null(vxFormatImagePatchAddress2d(pixels, 4, 0, &layout));
 
     ASSERT_FAILS(vxUnmapImagePatch(new_image(1, 1, VX_DF_IMAGE_U8), writing),
@@ -187,8 +187,9 @@ START_TEST(several_maps_can_be_open)
     ASSERT_OK(vxUnmapImagePatch(image, writing));
     ASSERT_FAILS(vxUnmapImagePatch(image, writing), VX_ERROR_INVALID_PARAMETERS, "open map");
     ASSERT_OK(vxUnmapImagePatch(image, reading));
-    ASSERT_FAILS(vxMapImagePatch(image, &whole, 0, NULL, &layout, &pixels, VX_READ_ONLY, HOST, 0),
-                 VX_ERROR_INVALID_PARAMETERS, "map_id");
+    ASSERT_FAILS(
+        vxMapImagePatch(image, &whole, 0, nullptr, &layout, &pixels, VX_READ_ONLY, HOST, 0),
+        VX_ERROR_INVALID_PARAMETERS, "map_id");
     uint8_t bytes[MOST_BYTES];
     ASSERT_OK(copy_image(image, bytes, VX_READ_ONLY));
     ck_assert_uint_eq(bytes[4 * WIDTH * size], 4 * WIDTH * size + 100);
@@ -224,13 +225,13 @@ START_TEST(an_roi_starts_with_its_part_of_the_valid_region)
     ASSERT_OK(vxSetImageValidRectangle(image, &(vx_rectangle_t){2, 1, 5, 4}));
     ASSERT_FAILS(vxSetImageValidRectangle(image, &(vx_rectangle_t){3, 0, 2, 1}),
                  VX_ERROR_INVALID_PARAMETERS, "given (3, 0) to (2, 1)");
-    ASSERT_FAILS(vxGetValidRegionImage(image, NULL), VX_ERROR_INVALID_PARAMETERS, "rect");
+    ASSERT_FAILS(vxGetValidRegionImage(image, nullptr), VX_ERROR_INVALID_PARAMETERS, "rect");
     assert_valid_region(image, (vx_rectangle_t){2, 1, 5, 4});
     assert_valid_region(vxCreateImageFromROI(image, &(vx_rectangle_t){1, 2, 4, 5}),
                         (vx_rectangle_t){1, 0, 3, 2});
     assert_valid_region(vxCreateImageFromROI(image, &(vx_rectangle_t){6, 4, 7, 5}),
                         (vx_rectangle_t){0, 0, 0, 0});
-    ASSERT_OK(vxSetImageValidRectangle(image, NULL));
+    ASSERT_OK(vxSetImageValidRectangle(image, nullptr));
     assert_valid_region(image, whole);
 }
 END_TEST

@@ -15,7 +15,7 @@ START_TEST(an_access_maps_or_copies)
     ASSERT_FAILS(vxCommitImagePatch(image, &whole, 0, &layout, ptr), VX_ERROR_INVALID_PARAMETERS,
                  "open access");
     vx_imagepatch_addressing_t mapped;
-    ptr = NULL;
+    ptr = nullptr;
     ASSERT_OK(vxAccessImagePatch(image, &whole, 0, &mapped, &ptr, VX_READ_AND_WRITE));
     *(char *)vxFormatImagePatchAddress2d(ptr, 1, 1, &mapped) = 'D';
     ASSERT_OK(vxCommitImagePatch(image, &whole, 0, &mapped, ptr));
@@ -49,11 +49,11 @@ START_TEST(a_commit_writes_back_arrays_and_luts)
     vx_lut lut = vxCreateLUT(context, VX_TYPE_UINT8, 4);
     ASSERT_OK(vxAccessLUT(lut, &ptr, VX_WRITE_ONLY));
     ASSERT_OK(vxCommitLUT(lut, ptr));
-    ptr = NULL;
+    ptr = nullptr;
     ASSERT_OK(vxAccessLUT(lut, &ptr, VX_READ_ONLY));
     ck_assert_mem_eq(ptr, "abC.", 4);
     ASSERT_OK(vxCommitLUT(lut, ptr));
-    ASSERT_FAILS(vxAccessLUT(lut, NULL, VX_READ_ONLY), VX_ERROR_INVALID_PARAMETERS, "ptr");
+    ASSERT_FAILS(vxAccessLUT(lut, nullptr, VX_READ_ONLY), VX_ERROR_INVALID_PARAMETERS, "ptr");
 }
 END_TEST
 
@@ -82,7 +82,7 @@ START_TEST(points_and_values_come_back)
     ck_assert(x == 3 && y == 4);
     ASSERT_FAILS(vxSetRemapPoint(remap, UINT32_MAX, 0, 3, 4), VX_ERROR_INVALID_PARAMETERS,
                  "inside");
-    vx_scalar scalar = vxCreateScalar(context, VX_TYPE_FLOAT32, NULL);
+    vx_scalar scalar = vxCreateScalar(context, VX_TYPE_FLOAT32, nullptr);
     ASSERT_OK(vxWriteScalarValue(scalar, &x));
     ASSERT_OK(vxReadScalarValue(scalar, &y));
     ck_assert(y == 3);

@@ -51,7 +51,7 @@ START_TEST(only_warps_and_remaps_reset_the_valid_region)
     for (vx_uint32 i = 0; (op = vxlGetOp(i)); i++)
         ASSERT_ATTRIBUTE(vxQueryNode, new_generic_node(op->kernel), VX_NODE_VALID_RECT_RESET,
                          vx_bool,
-                         strstr("warp_affine warp_perspective remap rectify", op->name) != NULL);
+                         strstr("warp_affine warp_perspective remap rectify", op->name) != nullptr);
 }
 END_TEST
 
@@ -87,7 +87,7 @@ START_TEST(a_node_holds_its_parameters)
     vx_reference value = parameter_value(node, 1);
     ck_assert_ptr_eq(value, handle);
     ASSERT_OK(vxReleaseReference(&value));
-    ASSERT_OK(vxSetParameterByIndex(node, 1, NULL));
+    ASSERT_OK(vxSetParameterByIndex(node, 1, nullptr));
     ck_assert_ptr_null(parameter_value(node, 1));
     ck_assert_int_eq(vxGetStatus(handle), VX_ERROR_INVALID_REFERENCE);
 }
@@ -97,11 +97,11 @@ START_TEST(refusals_name_the_node_and_the_parameter)
 {
     vx_node first = new_blur();
     vx_node node = new_generic_node(VX_KERNEL_CONVERTDEPTH);
-    vx_reference scalar = REF(vxCreateScalar(context, VX_TYPE_FLOAT32, NULL));
+    vx_reference scalar = REF(vxCreateScalar(context, VX_TYPE_FLOAT32, nullptr));
     ASSERT_FAILS(vxSetParameterByIndex(node, 0, scalar), VX_ERROR_INVALID_TYPE,
                  "node 2 (convert_depth), parameter \"input\": expected an image, given a scalar");
     ASSERT_OK(vxRemoveNode(&first));
-    ASSERT_FAILS(vxSetParameterByIndex(node, 0, NULL), VX_ERROR_INVALID_REFERENCE,
+    ASSERT_FAILS(vxSetParameterByIndex(node, 0, nullptr), VX_ERROR_INVALID_REFERENCE,
                  "node 1 (convert_depth), parameter \"input\": expected an image, given NULL");
     ASSERT_OK(vxSetReferenceName(REF(node), "widen"));
     ASSERT_FAILS(
@@ -133,7 +133,7 @@ START_TEST(numbers_become_hidden_scalars)
 {
     vx_image input = small_image(VX_DF_IMAGE_U8);
     vx_image output = small_image(VX_DF_IMAGE_S16);
-    vx_scalar shift = vxCreateScalar(context, VX_TYPE_INT32, NULL);
+    vx_scalar shift = vxCreateScalar(context, VX_TYPE_INT32, nullptr);
     vx_uint32 before = count_references();
     vx_node node = vxConvertDepthNode(graph, input, output, VX_CONVERT_POLICY_WRAP, shift);
     ck_assert_uint_eq(count_references(), before + 1);
@@ -145,9 +145,9 @@ END_TEST
 
 START_TEST(a_scalar_of_the_wrong_type_fails_verification)
 {
-    vx_node node =
-        vxConvertDepthNode(graph, small_image(VX_DF_IMAGE_U8), small_image(VX_DF_IMAGE_S16),
-                           VX_CONVERT_POLICY_WRAP, vxCreateScalar(context, VX_TYPE_FLOAT32, NULL));
+    vx_node node = vxConvertDepthNode(graph, small_image(VX_DF_IMAGE_U8),
+                                      small_image(VX_DF_IMAGE_S16), VX_CONVERT_POLICY_WRAP,
+                                      vxCreateScalar(context, VX_TYPE_FLOAT32, nullptr));
     ASSERT_OK(vxGetStatus(REF(node)));
     ASSERT_FAILS(vxVerifyGraph(graph), VX_ERROR_INVALID_TYPE, "parameter \"shift\"");
 }
@@ -173,7 +173,7 @@ START_TEST(only_changes_invalidate_a_graph)
     assert_was_invalidated();
     ASSERT_OK(vxSetNodeTarget(node, VX_TARGET_STRING, "cpu"));
     assert_was_invalidated();
-    ASSERT_OK(vxlSetGraphCudaStream(graph, NULL));
+    ASSERT_OK(vxlSetGraphCudaStream(graph, nullptr));
     assert_was_invalidated();
     vx_node second = new_blur();
     assert_was_invalidated();
@@ -217,8 +217,9 @@ START_TEST(a_graph_releases_its_nodes)
     for (size_t i = 1; i < COUNT(nodes); i++)
         ck_assert_int_eq(vxGetStatus(REF(nodes[i])), VX_ERROR_INVALID_REFERENCE);
 
-    ASSERT_FAILS(vxSetParameterByIndex(kept, 0, NULL), VX_ERROR_INVALID_REFERENCE, "removed node");
-    ASSERT_OK(vxSetNodeTarget(kept, VX_TARGET_ANY, NULL));
+    ASSERT_FAILS(vxSetParameterByIndex(kept, 0, nullptr), VX_ERROR_INVALID_REFERENCE,
+                 "removed node");
+    ASSERT_OK(vxSetNodeTarget(kept, VX_TARGET_ANY, nullptr));
     ASSERT_OK(vxRemoveNode(&kept));
     ck_assert_uint_eq(count_references(), 0);
 }
@@ -238,7 +239,7 @@ START_TEST(immediate_functions_use_the_contexts_border)
     ck_assert_uint_eq(pixel, 160 * 12 / 16);
 
     ASSERT_FAILS(vxuGaussian3x3(context, input, wrong), VX_ERROR_INVALID_DIMENSION, "\"output\"");
-    ASSERT_FAILS(vxuGaussian3x3(NULL, input, output), VX_ERROR_INVALID_REFERENCE, "a context");
+    ASSERT_FAILS(vxuGaussian3x3(nullptr, input, output), VX_ERROR_INVALID_REFERENCE, "a context");
     ck_assert_uint_eq(count_references(), before);
 }
 END_TEST

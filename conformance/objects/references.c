@@ -34,9 +34,9 @@ START_TEST(bad_handles_are_refused_unread)
                  "vxReleaseImage: expected an image, given a released or unknown handle");
     ASSERT_FAILS(vxGetStatus(REF(stale)), invalid, "released or unknown");
     ASSERT_FAILS(vxReleaseImage(&image), invalid, "given NULL");
-    ASSERT_FAILS(vxReleaseImage(NULL), invalid, "address of a handle");
-    ASSERT_FAILS(vxGetStatus(NULL), VX_ERROR_NO_RESOURCES, "given NULL");
-    ck_assert_ptr_null(vxGetContext(NULL));
+    ASSERT_FAILS(vxReleaseImage(nullptr), invalid, "address of a handle");
+    ASSERT_FAILS(vxGetStatus(nullptr), VX_ERROR_NO_RESOURCES, "given NULL");
+    ck_assert_ptr_null(vxGetContext(nullptr));
 
     char not_an_object = 0;
     ASSERT_FAILS(vxRetainReference(REF(&not_an_object)), invalid, "unknown handle");
@@ -67,7 +67,7 @@ START_TEST(a_failed_creation_gives_an_error_object)
                        VX_ERROR_INVALID_REFERENCE, "given the result of a failed creation");
     ASSERT_NOT_CREATED(vxCreateGraph((vx_context)graph), VX_ERROR_INVALID_REFERENCE,
                        "expected a context, given a graph");
-    ck_assert_ptr_null(vxCreateGraph(NULL));
+    ck_assert_ptr_null(vxCreateGraph(nullptr));
     ASSERT_OK(vxReleaseImage(&image));
     ck_assert_ptr_null(image);
 }
@@ -84,7 +84,7 @@ START_TEST(names_are_copied)
     ASSERT_OK(vxQueryReference(REF(graph), VX_REFERENCE_NAME, &stored, sizeof stored));
     ck_assert_str_eq(stored, "edges");
     ASSERT_OK(vxSetReferenceName(REF(graph), name + 1));
-    ASSERT_OK(vxSetReferenceName(REF(graph), NULL));
+    ASSERT_OK(vxSetReferenceName(REF(graph), nullptr));
     ASSERT_OK(vxQueryReference(REF(graph), VX_REFERENCE_NAME, &stored, sizeof stored));
     ck_assert_str_eq(stored, "");
 }
@@ -92,8 +92,8 @@ END_TEST
 
 START_TEST(hints_and_directives)
 {
-    ASSERT_OK(vxHint(REF(graph), VX_HINT_PERFORMANCE_HIGH_SPEED, NULL, 0));
-    ASSERT_FAILS(vxHint(REF(graph), 7, NULL, 0), VX_ERROR_NOT_SUPPORTED, "given 0x7");
+    ASSERT_OK(vxHint(REF(graph), VX_HINT_PERFORMANCE_HIGH_SPEED, nullptr, 0));
+    ASSERT_FAILS(vxHint(REF(graph), 7, nullptr, 0), VX_ERROR_NOT_SUPPORTED, "given 0x7");
     ASSERT_OK(vxDirective(REF(context), VX_DIRECTIVE_ENABLE_PERFORMANCE));
     ASSERT_FAILS(vxDirective(REF(graph), VX_DIRECTIVE_ENABLE_PERFORMANCE), VX_ERROR_NOT_SUPPORTED,
                  "given a graph");
@@ -114,7 +114,7 @@ static void record(vx_context owner, vx_reference object, vx_status status, cons
     logged.object = object;
     logged.status = status;
     /* A call that fails here must neither recurse nor replace the caller's error text. */
-    vxHint(object, 0, NULL, 0);
+    vxHint(object, 0, nullptr, 0);
     snprintf(logged.text, sizeof logged.text, "%s", text);
 }
 
@@ -144,7 +144,7 @@ START_TEST(the_log_gets_errors_and_entries)
     vxAddLogEntry(REF(graph), VX_FAILURE, "muted");
     ASSERT_OK(vxDirective(REF(context), VX_DIRECTIVE_ENABLE_LOGGING));
     vxAddLogEntry(REF(graph), VX_FAILURE, "heard");
-    vxRegisterLogCallback(context, NULL, vx_false_e);
+    vxRegisterLogCallback(context, nullptr, vx_false_e);
     vxAddLogEntry(REF(graph), VX_FAILURE, "no callback");
     ck_assert_uint_eq(logged.count, 5);
     ck_assert_str_eq(logged.text, "heard");
@@ -178,7 +178,7 @@ static void *create_and_release(void *argument)
         worker->failures += vxGetStatus(REF(rois[i])) != VX_SUCCESS;
         worker->failures += vxReleaseImage(&rois[i]) != VX_SUCCESS;
     }
-    return NULL;
+    return nullptr;
 }
 
 START_TEST(threads_share_a_context_but_not_their_errors)
@@ -190,10 +190,10 @@ START_TEST(threads_share_a_context_but_not_their_errors)
     struct worker workers[THREADS];
     for (unsigned i = 0; i < THREADS; i++) {
         workers[i] = (struct worker){.shared = shared, .bad_width = i + 1};
-        ck_assert(!pthread_create(&workers[i].thread, NULL, create_and_release, &workers[i]));
+        ck_assert(!pthread_create(&workers[i].thread, nullptr, create_and_release, &workers[i]));
     }
     for (unsigned i = 0; i < THREADS; i++) {
-        ck_assert(!pthread_join(workers[i].thread, NULL));
+        ck_assert(!pthread_join(workers[i].thread, nullptr));
         ck_assert_uint_eq(workers[i].failures, 0);
     }
     ck_assert_uint_eq(logged.count, THREADS * OBJECTS);

@@ -26,7 +26,7 @@ vx_image new_image(vx_uint32 width, vx_uint32 height, vx_df_image format)
 
 vx_status copy_image(vx_image image, void *pixels, vx_enum usage)
 {
-    vx_rectangle_t all = {0};
+    vx_rectangle_t all = {};
     vx_df_image format;
     ASSERT_OK(vxQueryImage(image, VX_IMAGE_WIDTH, &all.end_x, sizeof all.end_x));
     ASSERT_OK(vxQueryImage(image, VX_IMAGE_HEIGHT, &all.end_y, sizeof all.end_y));

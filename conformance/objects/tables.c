@@ -16,9 +16,9 @@ START_TEST(a_lut_is_copied_and_mapped)
     ck_assert_mem_eq(mapped, entries, sizeof entries);
     ASSERT_OK(vxUnmapLUT(lut, id));
     ASSERT_FAILS(vxUnmapLUT(lut, id), VX_ERROR_INVALID_PARAMETERS, "open map");
-    ASSERT_FAILS(vxMapLUT(lut, NULL, &mapped, VX_READ_ONLY, HOST, 0), VX_ERROR_INVALID_PARAMETERS,
-                 "map_id");
-    ASSERT_FAILS(vxCopyLUT(lut, NULL, VX_READ_ONLY, HOST), VX_ERROR_INVALID_PARAMETERS, "ptr");
+    ASSERT_FAILS(vxMapLUT(lut, nullptr, &mapped, VX_READ_ONLY, HOST, 0),
+                 VX_ERROR_INVALID_PARAMETERS, "map_id");
+    ASSERT_FAILS(vxCopyLUT(lut, nullptr, VX_READ_ONLY, HOST), VX_ERROR_INVALID_PARAMETERS, "ptr");
     ASSERT_FAILS(
         vxCopyLUT(vxCreateVirtualLUT(graph, VX_TYPE_UINT8, 4), entries, VX_READ_ONLY, HOST),
         VX_ERROR_OPTIMIZED_AWAY, "virtual");
@@ -184,7 +184,7 @@ START_TEST(user_structs_have_names)
                  "without a name");
     ASSERT_FAILS(vxGetUserStructNameByEnum(context, VX_TYPE_IMAGE, name, 5), VX_FAILURE,
                  "registered");
-    ASSERT_FAILS(vxGetUserStructNameByEnum(NULL, pose, name, 5), VX_ERROR_INVALID_PARAMETERS,
+    ASSERT_FAILS(vxGetUserStructNameByEnum(nullptr, pose, name, 5), VX_ERROR_INVALID_PARAMETERS,
                  "a context");
     ASSERT_FAILS(vxGetUserStructEnumByName(context, "", &found), VX_FAILURE, "registered");
 }
@@ -210,7 +210,7 @@ START_TEST(user_data_is_copied_and_mapped_by_range)
     ASSERT_ATTRIBUTE(vxQueryUserDataObject, object, VX_USER_DATA_OBJECT_VALID_SIZE, vx_size, 7);
     ASSERT_FAILS(vxCopyUserDataObject(object, 2, SIZE_MAX, text, VX_READ_ONLY, HOST),
                  VX_ERROR_INVALID_PARAMETERS, "range");
-    ASSERT_NOT_CREATED(vxCreateUserDataObject(context, NULL, SIZE_MAX, NULL),
+    ASSERT_NOT_CREATED(vxCreateUserDataObject(context, nullptr, SIZE_MAX, nullptr),
                        VX_ERROR_INVALID_PARAMETERS, "size");
 }
 END_TEST

@@ -17,7 +17,8 @@ static vx_tensor counting_tensor(void)
     vx_uint8 elements[ELEMENTS];
     for (size_t i = 0; i < ELEMENTS; i++)
         elements[i] = (vx_uint8)i;
-    ASSERT_OK(vxCopyTensorPatch(tensor, 3, NULL, NULL, packed, elements, VX_WRITE_ONLY, HOST));
+    ASSERT_OK(
+        vxCopyTensorPatch(tensor, 3, nullptr, nullptr, packed, elements, VX_WRITE_ONLY, HOST));
     return tensor;
 }
 
@@ -36,17 +37,17 @@ START_TEST(a_view_of_a_view_outlives_its_parents)
     vx_tensor inner = vxCreateTensorFromView(view, 2, (vx_size[]){1, 2}, (vx_size[]){3, 3});
     ASSERT_OK(vxReleaseTensor(&tensor));
     ASSERT_OK(vxReleaseTensor(&view));
-    vx_size given[4] = {0};
+    vx_size given[4] = {};
     ASSERT_OK(vxQueryTensor(inner, VX_TENSOR_DIMS, given, sizeof given));
     ck_assert(given[0] == 2 && given[1] == 1 && given[2] == 2 && given[3] == 0);
-    vx_uint8 elements[5] = {0};
+    vx_uint8 elements[5] = {};
     const vx_uint8 expected[] = {37, 38, 0, 57, 58};
-    ASSERT_OK(vxCopyTensorPatch(inner, 3, NULL, NULL, (vx_size[]){1, 2, 3}, elements, VX_READ_ONLY,
-                                HOST));
+    ASSERT_OK(vxCopyTensorPatch(inner, 3, nullptr, nullptr, (vx_size[]){1, 2, 3}, elements,
+                                VX_READ_ONLY, HOST));
     ck_assert_mem_eq(elements, expected, sizeof expected);
     vx_map_id id;
     void *mapped;
-    ASSERT_OK(vxMapTensorPatch(inner, 3, (vx_size[]){1, 0, 1}, NULL, &id, given, &mapped,
+    ASSERT_OK(vxMapTensorPatch(inner, 3, (vx_size[]){1, 0, 1}, nullptr, &id, given, &mapped,
                                VX_READ_ONLY, HOST));
     ck_assert_uint_eq(*(vx_uint8 *)mapped, 58);
     ck_assert_mem_eq(given, packed, sizeof packed);
@@ -97,7 +98,7 @@ START_TEST(images_follow_a_swap)
 {
     vx_uint8 memory[ELEMENTS] = {[26] = 7}, pixels[6];
     vx_tensor tensor =
-        vxCreateTensorFromHandle(context, 3, dims, VX_TYPE_UINT8, 0, packed, NULL, HOST);
+        vxCreateTensorFromHandle(context, 3, dims, VX_TYPE_UINT8, 0, packed, nullptr, HOST);
     vx_image image = slice_of(tensor, SLICE, 1);
     ASSERT_FAILS(copy_image(image, pixels, VX_READ_ONLY), VX_ERROR_NO_MEMORY, "swapped out");
     void *previous = pixels;
@@ -107,9 +108,10 @@ START_TEST(images_follow_a_swap)
     ck_assert_uint_eq(pixels[0], 7);
     vx_map_id id;
     vx_size strides[3];
-    ASSERT_OK(vxMapTensorPatch(tensor, 3, NULL, NULL, &id, strides, &previous, VX_READ_ONLY, HOST));
+    ASSERT_OK(
+        vxMapTensorPatch(tensor, 3, nullptr, nullptr, &id, strides, &previous, VX_READ_ONLY, HOST));
     ck_assert_ptr_eq(previous, memory);
-    ASSERT_FAILS(vxSwapTensorHandle(tensor, NULL, NULL), VX_FAILURE, "still mapped");
+    ASSERT_FAILS(vxSwapTensorHandle(tensor, nullptr, nullptr), VX_FAILURE, "still mapped");
 }
 END_TEST
 
@@ -118,7 +120,8 @@ START_TEST(a_swap_lends_out_own_memory)
     vx_uint8 memory[ELEMENTS] = {[26] = 7}, pixels[6];
     vx_tensor tensor = counting_tensor();
     void *own;
-    ASSERT_FAILS(vxSwapTensorHandle(tensor, NULL, &own), VX_ERROR_INVALID_PARAMETERS, "no handle");
+    ASSERT_FAILS(vxSwapTensorHandle(tensor, nullptr, &own), VX_ERROR_INVALID_PARAMETERS,
+                 "no handle");
     ASSERT_OK(vxSwapTensorHandle(tensor, memory, &own));
     ck_assert_uint_eq(((vx_uint8 *)own)[26], 26);
     ASSERT_OK(copy_image(slice_of(tensor, SLICE, 1), pixels, VX_READ_ONLY));
@@ -135,30 +138,31 @@ START_TEST(bad_tensors_are_refused)
                        VX_ERROR_INVALID_DIMENSION, "dimension 3");
     ASSERT_NOT_CREATED(vxCreateTensor(context, 3, huge, VX_TYPE_UINT8, 0),
                        VX_ERROR_INVALID_DIMENSION, "at most");
-    ASSERT_NOT_CREATED(vxCreateTensor(context, 3, NULL, VX_TYPE_UINT8, 0),
+    ASSERT_NOT_CREATED(vxCreateTensor(context, 3, nullptr, VX_TYPE_UINT8, 0),
                        VX_ERROR_INVALID_PARAMETERS, "dims");
     ASSERT_NOT_CREATED(vxCreateTensor(context, 3, dims, VX_TYPE_KEYPOINT, 0), VX_ERROR_INVALID_TYPE,
                        "keypoint");
     ASSERT_NOT_CREATED(
-        vxCreateTensorFromHandle(context, 3, dims, VX_TYPE_INT16, 8, packed, NULL, HOST),
+        vxCreateTensorFromHandle(context, 3, dims, VX_TYPE_INT16, 8, packed, nullptr, HOST),
         VX_ERROR_INVALID_PARAMETERS, "first stride");
     ASSERT_NOT_CREATED(vxCreateTensorFromHandle(context, 2, dims, VX_TYPE_INT16, 8,
-                                                (vx_size[]){2, 11}, NULL, HOST),
+                                                (vx_size[]){2, 11}, nullptr, HOST),
                        VX_ERROR_INVALID_PARAMETERS, "multiples of 2");
     ASSERT_NOT_CREATED(
-        vxCreateTensorFromView(vxCreateVirtualTensor(graph, 3, dims, 0, 0), 3, NULL, NULL),
+        vxCreateTensorFromView(vxCreateVirtualTensor(graph, 3, dims, 0, 0), 3, nullptr, nullptr),
         VX_ERROR_INVALID_PARAMETERS, "open");
 
     vx_tensor tensor = counting_tensor();
     const vx_rectangle_t corner = {0, 0, 1, 1};
     vx_uint8 elements[ELEMENTS];
-    ASSERT_NOT_CREATED(vxCreateTensorFromView(tensor, 1, NULL, huge), VX_ERROR_INVALID_PARAMETERS,
-                       "dimension 0");
-    ASSERT_FAILS(vxCopyTensorPatch(tensor, 4, NULL, NULL, packed, elements, VX_READ_ONLY, HOST),
-                 VX_ERROR_INVALID_PARAMETERS, "3 dimensions");
+    ASSERT_NOT_CREATED(vxCreateTensorFromView(tensor, 1, nullptr, huge),
+                       VX_ERROR_INVALID_PARAMETERS, "dimension 0");
     ASSERT_FAILS(
-        vxCopyTensorPatch(tensor, 2, NULL, NULL, (vx_size[]){1, 4}, elements, VX_READ_ONLY, HOST),
-        VX_ERROR_INVALID_PARAMETERS, "stride from 5");
+        vxCopyTensorPatch(tensor, 4, nullptr, nullptr, packed, elements, VX_READ_ONLY, HOST),
+        VX_ERROR_INVALID_PARAMETERS, "3 dimensions");
+    ASSERT_FAILS(vxCopyTensorPatch(tensor, 2, nullptr, nullptr, (vx_size[]){1, 4}, elements,
+                                   VX_READ_ONLY, HOST),
+                 VX_ERROR_INVALID_PARAMETERS, "stride from 5");
     ASSERT_NOT_CREATED(vxCreateImageObjectArrayFromTensor(tensor, &corner, 2, 1, VX_DF_IMAGE_U8),
                        VX_ERROR_INVALID_PARAMETERS, "20 bytes");
     ASSERT_NOT_CREATED(vxCreateImageObjectArrayFromTensor(tensor, &corner, 3, 40, VX_DF_IMAGE_U8),

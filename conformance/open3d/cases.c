@@ -15,7 +15,7 @@ static yaml_node_t *item(const yaml_node_t *list, ptrdiff_t index)
 {
     ck_assert_int_eq(list->type, YAML_SEQUENCE_NODE);
     const yaml_node_item_t *at = list->data.sequence.items.start + index;
-    return at < list->data.sequence.items.top ? yaml_document_get_node(&document, *at) : NULL;
+    return at < list->data.sequence.items.top ? yaml_document_get_node(&document, *at) : nullptr;
 }
 
 static const char *text(const yaml_node_t *scalar)
@@ -27,7 +27,7 @@ static const char *text(const yaml_node_t *scalar)
 
 static double number(const yaml_node_t *scalar)
 {
-    return strtod(text(scalar), NULL);
+    return strtod(text(scalar), nullptr);
 }
 
 static yaml_node_t *field(const yaml_node_t *record, const char *key)
@@ -114,10 +114,10 @@ static void compare(const yaml_node_t *record, const char *key, vx_image output)
 
 static void run_record(const yaml_node_t *record)
 {
-    report_case(text(field(record, "op")), NULL);
+    report_case(text(field(record, "op")), nullptr);
     vx_graph own = vxCreateGraph(context);
     vx_image output = image_for(record, "output_shape");
-    vx_image output_y = says(record, "op", "sobel") ? image_for(record, "output_shape") : NULL;
+    vx_image output_y = says(record, "op", "sobel") ? image_for(record, "output_shape") : nullptr;
     with_border(add_node(own, record, output, output_y), VX_BORDER_REPLICATE);
     ASSERT_OK(vxProcessGraph(own));
     compare(record, output_y ? "expected_x" : "expected", output);
@@ -149,7 +149,7 @@ Suite *test_suite(void)
 {
     Suite *suite = suite_create("open3d");
     TCase *tests = add_case(suite, "cases");
-    tcase_add_checked_fixture(tests, NULL, finish);
+    tcase_add_checked_fixture(tests, nullptr, finish);
     for (int i = 0; i < TARGET_COUNT; i++) {
         if (is_wanted(TARGETS[i]) && access(CASES, R_OK) != 0)
             printf("Skipped: the tests on %s of open3d_cases, since %s is absent\n", TARGETS[i],

@@ -17,7 +17,7 @@ endfunction()
 vxlite_test_headers(c c99 -Wstrict-prototypes)
 if(NOT CMAKE_CROSSCOMPILING)
   vxlite_test_headers(c++ c++11)
-  vxlite_test_headers(c++ c++20)
+  vxlite_test_headers(c++ c++23)
 endif()
 
 function(vxlite_test_exports library needed)

@@ -31,7 +31,7 @@ START_TEST(slow_branches_run_side_by_side)
     }
     vxXorNode(graph, ends[0], ends[1], output);
     if (_i) {
-        ASSERT_OK(vxEnableGraphStreaming(graph, NULL));
+        ASSERT_OK(vxEnableGraphStreaming(graph, nullptr));
         set_graph_number(VX_GRAPH_PIPELINE_DEPTH, 2);
     }
     for (int run = 1; run < 8; run++) {
@@ -105,9 +105,8 @@ START_TEST(large_graphs_share_the_pool)
 }
 END_TEST
 
-void add_branch_tests(TCase *anywhere, TCase *cpu)
+void add_branch_tests(TCase *, TCase *cpu)
 {
-    (void)anywhere;
     tcase_add_loop_test(cpu, slow_branches_run_side_by_side, 0, 2);
     tcase_add_loop_test(cpu, a_chain_or_one_thread_keeps_the_order, 0, 2);
     tcase_add_test(cpu, a_kernel_that_blocks_holds_no_seat);

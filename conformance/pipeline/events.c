@@ -83,7 +83,7 @@ START_TEST(user_events_keep_their_order_up_to_the_limit)
     vx_uint32 sent = 0;
     ASSERT_OK(vxSendUserEvent(context, 7, &sent));
     ck_assert_ptr_eq(expect_event(VX_EVENT_USER, 7).user_event.user_event_parameter, &sent);
-    while (vxSendUserEvent(context, sent, NULL) == VX_SUCCESS)
+    while (vxSendUserEvent(context, sent, nullptr) == VX_SUCCESS)
         sent++;
     ck_assert_uint_eq(sent, 65536);
     ASSERT_OK(vxDisableEvents(context));
@@ -91,9 +91,9 @@ START_TEST(user_events_keep_their_order_up_to_the_limit)
     for (vx_event_t event; vxWaitEvent(context, &event, vx_true_e) == VX_SUCCESS;)
         taken += event.app_value == taken;
     ck_assert_uint_eq(taken, sent);
-    ASSERT_REFUSED(vxSendUserEvent(context, 0, NULL), VX_FAILURE, "disabled");
+    ASSERT_REFUSED(vxSendUserEvent(context, 0, nullptr), VX_FAILURE, "disabled");
     ASSERT_OK(vxEnableEvents(context));
-    ASSERT_OK(vxSendUserEvent(context, 0, NULL));
+    ASSERT_OK(vxSendUserEvent(context, 0, nullptr));
 }
 END_TEST
 
@@ -101,9 +101,9 @@ START_TEST(a_graphs_events_are_its_own)
 {
     vx_event_t event;
     ASSERT_OK(vxDisableGraphEvents(graph));
-    ASSERT_REFUSED(vxSendUserGraphEvent(graph, 1, NULL), VX_FAILURE, "disabled");
+    ASSERT_REFUSED(vxSendUserGraphEvent(graph, 1, nullptr), VX_FAILURE, "disabled");
     ASSERT_OK(vxEnableGraphEvents(graph));
-    ASSERT_OK(vxSendUserGraphEvent(graph, 2, NULL));
+    ASSERT_OK(vxSendUserGraphEvent(graph, 2, nullptr));
     ASSERT_OK(vxSetContextAttribute(context, VX_CONTEXT_EVENT_TIMEOUT, &(vx_uint32){1},
                                     sizeof(vx_uint32)));
     ASSERT_REFUSED(vxWaitEvent(context, &event, vx_false_e), VX_ERROR_TIMEOUT, "1 ms");

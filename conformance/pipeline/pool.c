@@ -38,9 +38,9 @@ static void on_threads(int count, void *(*function)(void *))
 {
     pthread_t threads[CALLERS];
     for (int i = 0; i < count; i++)
-        ck_assert_int_eq(pthread_create(&threads[i], NULL, function, NULL), 0);
+        ck_assert_int_eq(pthread_create(&threads[i], nullptr, function, nullptr), 0);
     for (int i = 0; i < count; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }
 
 struct tally {
@@ -80,16 +80,15 @@ START_TEST(callers_take_turns_and_each_task_runs_once)
 }
 END_TEST
 
-static void meet(const void *job, unsigned task, unsigned worker)
+static void meet(const void *, unsigned, unsigned)
 {
-    (void)job, (void)task, (void)worker;
     for (present++; present < SEATS;)
         sched_yield();
 }
 
 static void *run_pair(void *unused)
 {
-    vxl_pool_run(pool, 2, 2, meet, NULL);
+    vxl_pool_run(pool, 2, 2, meet, nullptr);
     return unused;
 }
 
@@ -99,11 +98,10 @@ START_TEST(a_second_caller_gets_help_too)
 }
 END_TEST
 
-static void expect_caller(const void *job, unsigned task, unsigned worker)
+static void expect_caller(const void *, unsigned, unsigned worker)
 {
-    (void)job, (void)task;
     faults += worker != 0;
-    nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 100000}, nullptr);
 }
 
 static pthread_barrier_t barrier;
@@ -112,7 +110,7 @@ static void *run_among_others(void *unused)
 {
     vxl_pool_sit(pool, 1);
     pthread_barrier_wait(&barrier);
-    vxl_pool_run(pool, SEATS, TASKS, expect_caller, NULL);
+    vxl_pool_run(pool, SEATS, TASKS, expect_caller, nullptr);
     pthread_barrier_wait(&barrier);
     vxl_pool_rise(pool);
     return unused;
@@ -120,7 +118,7 @@ static void *run_among_others(void *unused)
 
 START_TEST(the_pools_threads_give_their_seats_to_callers)
 {
-    pthread_barrier_init(&barrier, NULL, SEATS);
+    pthread_barrier_init(&barrier, nullptr, SEATS);
     on_threads(SEATS, run_among_others);
     pthread_barrier_destroy(&barrier);
 }
@@ -129,11 +127,11 @@ END_TEST
 /* Threads that spun would never let the process's clock stand nearly still. */
 START_TEST(an_idle_pool_sleeps)
 {
-    vxl_pool_run(pool, SEATS, SEATS, meet, NULL);
+    vxl_pool_run(pool, SEATS, SEATS, meet, nullptr);
     clock_t before;
     do {
         before = clock();
-        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, nullptr);
     } while (clock() - before > CLOCKS_PER_SEC / 500);
     ck_assert_int_eq(present, SEATS);
 }
@@ -155,7 +153,7 @@ START_TEST(a_forked_child_gets_threads_of_its_own)
     ASSERT_OK(run_both_ways(graph));
     pid_t child = fork();
     if (child == 0) {
-        vxl_pool_run(pool, SEATS, SEATS, meet, NULL);
+        vxl_pool_run(pool, SEATS, SEATS, meet, nullptr);
         _exit(run_both_ways(graph) != VX_SUCCESS || vxReleaseContext(&context) != VX_SUCCESS);
     }
     int status = -1;

@@ -298,7 +298,7 @@ START_TEST(a_parameter_can_be_set_while_another_thread_feeds)
     ASSERT_OK(set_queues(AUTO));
     ASSERT_OK(vxVerifyGraph(graph));
     pthread_t feeder;
-    ck_assert_int_eq(pthread_create(&feeder, NULL, feed_frames, NULL), 0);
+    ck_assert_int_eq(pthread_create(&feeder, nullptr, feed_frames, nullptr), 0);
     for (int change = 1; change < 200; change++) {
         if (_i)
             set_graph_number(VX_GRAPH_PIPELINE_DEPTH, 1 + change % 2);
@@ -307,7 +307,7 @@ START_TEST(a_parameter_can_be_set_while_another_thread_feeds)
         await_count(&shown, shown + 1);
     }
     gate = 1;
-    pthread_join(feeder, NULL);
+    pthread_join(feeder, nullptr);
 }
 END_TEST
 

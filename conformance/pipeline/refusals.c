@@ -19,7 +19,7 @@ START_TEST(a_bad_configuration_changes_nothing)
     ASSERT_REFUSED(set_lists(good, (list){0, 1, outputs}), INVALID, "index 0 again");
     ASSERT_REFUSED(set_lists(good, (list){2, 1, outputs}), INVALID, "below 2, given 2");
     ASSERT_REFUSED(set_lists(good, (list){1, 1, inputs}), INVALID, "that of parameter 0");
-    ASSERT_REFUSED(set_lists(good, (list){1, 1, NULL}), INVALID, "list 1: expected references");
+    ASSERT_REFUSED(set_lists(good, (list){1, 1, nullptr}), INVALID, "list 1: expected references");
     ASSERT_REFUSED(set_lists(good, (list){1, 1, outputs + 1}), INVALID, "that a node");
     ASSERT_REFUSED(set_lists(good, (list){1, 1, &hidden}), INVALID, "a virtual one");
     ASSERT_REFUSED(set_queues(VX_GRAPH_SCHEDULE_MODE_NORMAL), INVALID, "no lists");
@@ -93,7 +93,7 @@ START_TEST(waits_time_out_and_the_work_goes_on)
                        VX_ERROR_TIMEOUT, "1 ms");
         ck_assert_uint_eq(count, 0);
     } else {
-        ASSERT_OK(vxEnableGraphStreaming(graph, NULL));
+        ASSERT_OK(vxEnableGraphStreaming(graph, nullptr));
         ASSERT_OK(vxStartGraphStreaming(graph));
         ASSERT_REFUSED(vxStopGraphStreaming(graph), VX_ERROR_TIMEOUT, "1 ms");
     }
@@ -114,17 +114,16 @@ START_TEST(a_kernel_describes_its_parameters)
     ck_assert_int_eq(configs[0].type, VX_TYPE_IMAGE);
     ck_assert_int_eq(configs[2].direction, VX_OUTPUT);
     ck_assert_int_eq(configs[2].state, VX_PARAMETER_STATE_OPTIONAL);
-    kernel = vxAddUserKernel(context, "open", VX_KERNEL_BASE(VX_ID_USER, 1), do_nothing, 0, NULL,
-                             NULL, NULL);
-    ASSERT_REFUSED(vxSetKernelAttribute(kernel, VX_KERNEL_PIPEUP_INPUT_DEPTH, &(vx_uint32){0},
+    kernel = vxAddUserKernel(context, "open", VX_KERNEL_BASE(VX_ID_USER, 1), do_nothing, 0, nullptr,
+                             nullptr, nullptr);
+    ASSERT_REFUSED(vxSetKernelAttribute(kernel, VX_KERNEL_PIPEUP_INPUT_DEPTH, &(vx_uint32){},
                                         sizeof(vx_uint32)),
                    INVALID, "from 1 to 32");
 }
 END_TEST
 
-void add_queue_refusal_tests(TCase *anywhere, TCase *cpu)
+void add_queue_refusal_tests(TCase *, TCase *cpu)
 {
-    (void)anywhere;
     tcase_add_test(cpu, a_bad_configuration_changes_nothing);
     tcase_add_loop_test(cpu, verification_checks_the_lists, 0, 2);
     tcase_add_test(cpu, a_queue_takes_only_what_it_can_use);

@@ -27,7 +27,7 @@ static void release_at_work(bool whole_context, bool streams)
     add_box(inputs[0], first);
     add_step(dawdle, first, second);
     add_user_node(increment_kernel(), second, outputs[0]);
-    ASSERT_OK(streams ? vxEnableGraphStreaming(graph, NULL) : set_queues(AUTO));
+    ASSERT_OK(streams ? vxEnableGraphStreaming(graph, nullptr) : set_queues(AUTO));
     ASSERT_OK(vxRegisterEvent(REF(graph), VX_EVENT_GRAPH_COMPLETED, 0, 0));
     for (int i = 0; i < BUFFERS && !streams; i++) {
         enqueue(0, inputs[i]);
@@ -72,7 +72,7 @@ static void *wait_in_vain(void *argument)
     waiter->status = waiter->kind == 0 ? vxGraphParameterDequeueDoneRef(waited, 0, &ref, 1, &count)
                      : waiter->kind == 1 ? vxWaitGraphEvent(waited, &event, vx_false_e)
                                          : vxWaitEvent(its_context, &event, vx_false_e);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_asleep(int thread_id)
@@ -94,12 +94,12 @@ START_TEST(a_release_sends_waiting_threads_away)
     ASSERT_OK(vxVerifyGraph(graph));
     struct waiter waiter = {_i / 2};
     pthread_t thread;
-    ck_assert_int_eq(pthread_create(&thread, NULL, wait_in_vain, &waiter), 0);
+    ck_assert_int_eq(pthread_create(&thread, nullptr, wait_in_vain, &waiter), 0);
     await_count(&waiter.thread_id, 1);
     for (int naps = 0; naps < 5; doze())
         naps = is_asleep(waiter.thread_id) ? naps + 1 : 0;
     release(_i % 2 == 0);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     ck_assert_int_eq(waiter.status, VX_FAILURE);
 }
 END_TEST

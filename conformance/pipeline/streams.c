@@ -16,9 +16,8 @@ static vx_status VX_CALLBACK capture_some(vx_node node, const vx_reference *para
     return captured < FRAMES ? capture(node, params, count) : END;
 }
 
-static vx_status VX_CALLBACK show(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK show(vx_node, const vx_reference *params, vx_uint32)
 {
-    (void)node, (void)count;
     ck_assert_int_eq(level_of(params[0]), (shown + 2) % 256);
     shown++;
     return VX_SUCCESS;
@@ -49,11 +48,11 @@ START_TEST(three_frames_are_in_flight_at_once)
         graph = vxCreateGraph(context);
         captured = shown = calls.runs = 0;
         vx_image links[] = {make_link(link), make_link(link), make_link(link)};
-        add_step(capture_some, NULL, links[0]);
+        add_step(capture_some, nullptr, links[0]);
         add_box(links[0], links[1]);
         add_step(increment, links[1], links[2]);
-        add_step(show_late, links[2], NULL);
-        ASSERT_OK(vxEnableGraphStreaming(graph, NULL));
+        add_step(show_late, links[2], nullptr);
+        ASSERT_OK(vxEnableGraphStreaming(graph, nullptr));
         ASSERT_OK(vxStartGraphStreaming(graph));
         ASSERT_REFUSED(vxWaitGraph(graph), END, "node 1 (step.");
         ASSERT_OK(vxStopGraphStreaming(graph));
@@ -72,10 +71,10 @@ static vx_status VX_CALLBACK show_alone(vx_node node, const vx_reference *params
 START_TEST(a_late_trigger_or_a_depth_of_one_stops_the_overlap)
 {
     vx_image first = sized_virtual_image(), second = sized_virtual_image();
-    add_step(capture, NULL, first);
+    add_step(capture, nullptr, first);
     add_step(increment, first, second);
-    vx_node sink = add_step(show_alone, second, NULL);
-    ASSERT_OK(vxEnableGraphStreaming(graph, _i ? sink : NULL));
+    vx_node sink = add_step(show_alone, second, nullptr);
+    ASSERT_OK(vxEnableGraphStreaming(graph, _i ? sink : nullptr));
     set_graph_number(VX_GRAPH_PIPELINE_DEPTH, _i ? 0 : 1);
     for (int round = 1; round <= 2; round++) {
         int before = shown;
@@ -102,10 +101,10 @@ static vx_status VX_CALLBACK capture_five(vx_node node, const vx_reference *para
 START_TEST(a_stream_fills_a_queue_until_its_source_stops_it)
 {
     make_buffers();
-    add_step(capture_five, NULL, outputs[0]);
+    add_step(capture_five, nullptr, outputs[0]);
     ASSERT_OK(vxSetGraphScheduleConfig(graph, AUTO, 1,
                                        &(vx_graph_parameter_queue_params_t){0, BUFFERS, outputs}));
-    ASSERT_OK(vxEnableGraphStreaming(graph, NULL));
+    ASSERT_OK(vxEnableGraphStreaming(graph, nullptr));
     ASSERT_OK(vxGraphParameterEnqueueReadyRef(graph, 0, outputs, BUFFERS));
     ASSERT_OK(vxWaitGraph(graph));
     ck_assert_int_eq(captured, 0);
@@ -160,17 +159,17 @@ START_TEST(kernels_keep_buffers_during_their_pipe_up)
     if (!start_anywhere(_i))
         return;
     vx_image links[] = {sized_virtual_image(), virtual_image(), sized_virtual_image()};
-    add_keeper(camera, NULL, links[0], 1, 3);
+    add_keeper(camera, nullptr, links[0], 1, 3);
     add_box(links[0], links[1]);
     add_step(increment, links[1], links[2]);
-    add_keeper(display, links[2], NULL, 2, 1);
+    add_keeper(display, links[2], nullptr, 2, 1);
     ASSERT_OK(vxProcessGraph(graph));
     ck_assert_int_eq(captured, 3);
 
     /* Verifying starts the pipe-up again. */
     captured = shown = 0;
     set_graph_number(VX_GRAPH_PIPELINE_DEPTH, 3);
-    ASSERT_OK(vxEnableGraphStreaming(graph, NULL));
+    ASSERT_OK(vxEnableGraphStreaming(graph, nullptr));
     ASSERT_OK(vxStartGraphStreaming(graph));
     ck_assert_int_eq(vxWaitGraph(graph), END);
     ck_assert_int_eq(shown, FRAMES - 2);

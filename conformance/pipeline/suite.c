@@ -27,7 +27,7 @@ void enqueue(vx_uint32 index, vx_reference ref)
 
 vx_reference dequeue(vx_uint32 index)
 {
-    vx_reference ref = NULL;
+    vx_reference ref = nullptr;
     vx_uint32 count = 0;
     REQUIRE(vxGraphParameterDequeueDoneRef(graph, index, &ref, 1, &count));
     ck_assert_uint_eq(count, 1);
@@ -60,7 +60,8 @@ vx_node add_keeper(vx_kernel_f run, void *input, void *output, vx_uint32 input_d
     char name[32];
     REQUIRE(vxAllocateUserKernelId(context, &id));
     snprintf(name, sizeof name, "step.%d", id);
-    vx_kernel kernel = require_object(vxAddUserKernel(context, name, id, run, 2, NULL, NULL, NULL));
+    vx_kernel kernel =
+        require_object(vxAddUserKernel(context, name, id, run, 2, nullptr, nullptr, nullptr));
     for (vx_uint32 i = 0; i < 2; i++)
         REQUIRE(vxAddParameterToKernel(kernel, i, i ? VX_OUTPUT : VX_INPUT, VX_TYPE_REFERENCE,
                                        VX_PARAMETER_STATE_OPTIONAL));
@@ -93,7 +94,7 @@ int level_of(void *image)
 
 void doze(void)
 {
-    nanosleep(&(struct timespec){.tv_nsec = 500000}, NULL);
+    nanosleep(&(struct timespec){.tv_nsec = 500000}, nullptr);
 }
 
 void await_count(const atomic_int *counter, int least)
@@ -102,9 +103,8 @@ void await_count(const atomic_int *counter, int least)
         doze();
 }
 
-vx_status VX_CALLBACK capture(vx_node node, const vx_reference *params, vx_uint32 count)
+vx_status VX_CALLBACK capture(vx_node, const vx_reference *params, vx_uint32)
 {
-    (void)node, (void)count;
     fill_image((vx_image)params[1], (captured + 1) % 256);
     captured++;
     return VX_SUCCESS;
@@ -130,7 +130,7 @@ Suite *test_suite(void)
     Suite *suite = suite_create("pipeline");
     TCase *anywhere = add_case(suite, "anywhere"), *cpu = add_cpu_case(suite, "cpu");
     tcase_add_checked_fixture(anywhere, reset, finish);
-    tcase_add_checked_fixture(cpu, reset, NULL);
+    tcase_add_checked_fixture(cpu, reset, nullptr);
     for (size_t i = 0; i < sizeof parts / sizeof parts[0]; i++)
         parts[i](anywhere, cpu);
     return suite;

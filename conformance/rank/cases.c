@@ -1,6 +1,5 @@
 /* What the harness does not draw: patterns, origins, the largest windows and templates, and
  * refusals. */
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -71,7 +70,7 @@ enum {
 
 static int ranked(const struct mask *mask, const uint8_t *cells, vx_enum function, int x, int y)
 {
-    int counts[256] = {0}, total = 0;
+    int counts[256] = {}, total = 0;
     for (int i = 0; i < mask->columns * mask->rows; i++) {
         int u = x + i % mask->columns - mask->x, v = y + i / mask->columns - mask->y;
         bool inside = u >= 0 && u < SMALL_WIDTH && v >= 0 && v < SMALL_HEIGHT;
@@ -207,16 +206,16 @@ START_TEST(refusals_say_why)
     vx_tensor bins =
         vxCreateTensor(context, 3, (vx_size[]){WIDTH / 8, HEIGHT / 8, 9}, VX_TYPE_INT16, 8);
     vx_tensor features = vxCreateTensor(context, 3, (vx_size[]){10, 8, 324}, VX_TYPE_INT16, 8);
-    assert_refused(vxuHOGCells(context, input, 8, HEIGHT + 1, 9, NULL, bins), "given 8x271");
+    assert_refused(vxuHOGCells(context, input, 8, HEIGHT + 1, 9, nullptr, bins), "given 8x271");
     vx_hog_t hog = {8, 8, 16, 16, 8, 9, 32, 32, 32, 0.2f};
-    ASSERT_OK(vxuHOGFeatures(context, input, NULL, bins, &hog, sizeof(hog), features));
-    assert_refused(vxuHOGFeatures(context, input, NULL, bins, &hog, 4, features), "given 4");
+    ASSERT_OK(vxuHOGFeatures(context, input, nullptr, bins, &hog, sizeof(hog), features));
+    assert_refused(vxuHOGFeatures(context, input, nullptr, bins, &hog, 4, features), "given 4");
     assert_refused(
-        vxuHOGFeatures(context, input, NULL, features, &hog, sizeof(hog),
+        vxuHOGFeatures(context, input, nullptr, features, &hog, sizeof(hog),
                        vxCreateTensor(context, 3, (vx_size[]){10, 8, 324}, VX_TYPE_INT16, 8)),
         "to be 41, given 10");
     hog.block_stride = 0;
-    assert_refused(vxuHOGFeatures(context, input, NULL, bins, &hog, sizeof(hog), features),
+    assert_refused(vxuHOGFeatures(context, input, nullptr, bins, &hog, sizeof(hog), features),
                    "16x16 blocks every 0");
 }
 END_TEST

@@ -151,5 +151,5 @@ const struct reference arithmetic_references[] = {
     {"subtract", subtract, .enter = enter_subtract},
     {"weighted_average", weighted_average, .enter = enter_weighted_average},
     {"xor", one_bit, .enter = enter_xor},
-    {NULL},
+    {},
 };

@@ -152,5 +152,5 @@ const struct reference bilateral_references[] = {
      .enter = enter_bilateral},
     {"bilateral_filter", bilateral_filter, .cost = bilateral_cost, .shape = shape_tensors,
      .fill = fill_gently, .enter = enter_bilateral_filter},
-    {NULL},
+    {},
 };

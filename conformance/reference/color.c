@@ -68,7 +68,7 @@ static vx_rectangle_t valid_blocks(const struct call *call, struct place at)
 {
     const struct value *output = call->args[at.output];
     int across = (int)output->format->chroma_width, down = (int)output->format->chroma_height;
-    vx_rectangle_t region = {0};
+    vx_rectangle_t region = {};
     for (int y = 0; y < output->height; y += down) {
         for (int x = 0; x < output->width; x += across) {
             if (!is_valid_in_inputs(call, output, x, y) ||
@@ -110,9 +110,8 @@ static void size_as_chroma(struct value *plane, const struct value *image)
     plane->height = image->height / (int)image->format->chroma_height;
 }
 
-static bool shape_extract(const struct call *call, struct random *random)
+static bool shape_extract(const struct call *call, struct random *)
 {
-    (void)random;
     if (extracted_channel(call) > 0)
         size_as_chroma(argument(call, "output"), call->args[0]);
     return extracted_channel(call) >= 0;
@@ -125,7 +124,7 @@ static vx_rectangle_t valid_samples(const struct call *call, struct place at)
     vx_uint32 across = input->width / output->width, down = input->height / output->height;
     vx_rectangle_t valid = input->valid;
     if (is_empty(valid))
-        return (vx_rectangle_t){0};
+        return (vx_rectangle_t){};
     return (vx_rectangle_t){valid.start_x / across, valid.start_y / down,
                             (valid.end_x - 1) / across + 1, (valid.end_y - 1) / down + 1};
 }
@@ -137,9 +136,8 @@ static struct allowed channel_combine(const struct call *call, struct place at)
                              at.y / (output->height / plane->height), 0));
 }
 
-static bool shape_combine(const struct call *call, struct random *random)
+static bool shape_combine(const struct call *call, struct random *)
 {
-    (void)random;
     const struct value *output = argument(call, "output");
     if (!call->args[channels_of(output->format) - 1] || !call->args[2])
         return false;
@@ -161,5 +159,5 @@ const struct reference color_references[] = {
     {"channel_extract", channel_extract, .enter = enter_channel_extract, .valid = valid_samples,
      .shape = shape_extract},
     {"color_convert", color_convert, .enter = enter_color_convert, .valid = valid_blocks},
-    {NULL},
+    {},
 };

@@ -2,15 +2,13 @@
 
 #include "conformance/reference/reference.h"
 
-static void copy(const struct call *call, run_f *run)
+static void copy(const struct call *call, run_f *)
 {
-    (void)run;
     copy_value(argument(call, "output"), argument(call, "input"));
 }
 
-static void choose(const struct call *call, run_f *run)
+static void choose(const struct call *call, run_f *)
 {
-    (void)run;
     bool condition = argument(call, "condition")->number != 0;
     copy_value(argument(call, "output"), argument(call, condition ? "true_value" : "false_value"));
 }
@@ -104,5 +102,5 @@ const struct reference control_references[] = {
     {"scalar_operation", scalar_operation, .enter = enter_scalar_operation,
      .shape = shape_operands},
     {"select", .whole = choose, .enter = enter_select},
-    {NULL},
+    {},
 };

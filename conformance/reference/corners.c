@@ -42,7 +42,7 @@ static struct allowed harris_score(const struct call *call, struct place at)
     double slack = call->op->tolerance * square * fmax(1, fabs(k));
     double low = overflowed(score - slack), high = overflowed(score + slack);
     double threshold = call->args[SCORE_THRESHOLD]->number;
-    struct allowed allowed = {0};
+    struct allowed allowed = {};
     if (high > threshold)
         allow(&allowed, fmax(low, nextafter(threshold, INFINITY)), high);
     if (low <= threshold)
@@ -101,9 +101,8 @@ static void mark_closer(struct value *marks, const vx_keypoint_t *corner, double
     }
 }
 
-static void corner_list(const struct call *call, run_f *run)
+static void corner_list(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0];
     vx_keypoint_t *candidates = allocate((size_t)input->width * input->height, sizeof(*candidates));
     size_t count = 0, found = 0;
@@ -141,14 +140,14 @@ static void harris_corners(const struct call *call, run_f *run)
     struct value score = new_image(VXL_DF_IMAGE_F32, input->width, input->height);
     struct value peaks = new_like(&score);
     struct value three = {VX_TYPE_SCALAR, .item_type = VX_TYPE_INT32, .number = 3};
-    const vx_border_t by_zero = {call->border.mode, {.reserved = {0}}};
+    const vx_border_t by_zero = {call->border.mode, {}};
     const struct call chain[] = {
         {find_op("sobel"), call->border, {input, &gx, &gy, gradient_size}},
         {find_op("harris_score"),
          by_zero,
          {&gx, &gy, argument(call, "threshold"), argument(call, "sensitivity"), gradient_size,
           argument(call, "block_size"), &score}},
-        {find_op("non_max_suppression"), by_zero, {&score, NULL, &three, &peaks}},
+        {find_op("non_max_suppression"), by_zero, {&score, nullptr, &three, &peaks}},
         {find_op("corner_list"),
          by_zero,
          {&peaks, argument(call, "min_distance"), argument(call, "corners"),
@@ -207,9 +206,8 @@ static bool is_suppressed(const struct value *strengths, int x, int y)
     return false;
 }
 
-static void fast_corners(const struct call *call, run_f *run)
+static void fast_corners(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0];
     const vx_rectangle_t valid = window_region(call, 3);
     struct value strengths = new_image(VX_DF_IMAGE_S16, input->width, input->height);
@@ -238,9 +236,8 @@ static void fast_corners(const struct call *call, run_f *run)
     free(found);
 }
 
-static double sorting_cost(const struct call *call)
+static double sorting_cost(const struct call *)
 {
-    (void)call;
     return 100;
 }
 
@@ -266,5 +263,5 @@ const struct reference corner_references[] = {
     {"harris_corners", .whole = harris_corners, .cost = sorting_cost,
      .enter = enter_harris_corners},
     {"fast_corners", .whole = fast_corners, .cost = sorting_cost, .enter = enter_fast_corners},
-    {NULL},
+    {},
 };

@@ -78,9 +78,8 @@ static struct allowed median_disparity(const struct call *call, struct place at)
     return exactly(weighted_median(column));
 }
 
-static int median_radius(const struct call *call)
+static int median_radius(const struct call *)
 {
-    (void)call;
     return MEDIAN_RADIUS;
 }
 
@@ -105,5 +104,5 @@ const struct reference disparity_references[] = {
     {"fill_disparity", fill_disparity, .cost = fill_cost, .enter = enter_fill_disparity},
     {"median_disparity", median_disparity, .radius = median_radius,
      .enter = enter_median_disparity},
-    {NULL},
+    {},
 };

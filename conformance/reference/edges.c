@@ -94,9 +94,8 @@ static void fill_canny(const struct call *call, struct random *random)
     threshold->lower = floor(threshold->upper * uniform(random, 0, 0.6));
 }
 
-static double canny_cost(const struct call *call)
+static double canny_cost(const struct call *)
 {
-    (void)call;
     return 100;
 }
 
@@ -106,5 +105,5 @@ ENTRY(enter_canny, vxCannyEdgeDetectorNode, vxuCannyEdgeDetector, object_of("inp
 const struct reference edge_references[] = {
     {"canny_edge_detector", .whole = canny, .enter = enter_canny, .radius = canny_radius,
      .cost = canny_cost, .shape = shape_canny, .fill = fill_canny},
-    {NULL},
+    {},
 };

@@ -5,7 +5,7 @@
 static struct weighted_sum correlate(const struct call *call, struct place at, int radius,
                                      const int *across, const int *down)
 {
-    struct weighted_sum sum = {0};
+    struct weighted_sum sum = {};
     for (int dy = -radius; dy <= radius; dy++)
         for (int dx = -radius; dx <= radius; dx++)
             if (across[dx + radius] && down[dy + radius])
@@ -14,9 +14,8 @@ static struct weighted_sum correlate(const struct call *call, struct place at, i
     return sum;
 }
 
-static int radius_one(const struct call *call)
+static int radius_one(const struct call *)
 {
-    (void)call;
     return 1;
 }
 
@@ -67,5 +66,5 @@ const struct reference filter_references[] = {
     {"gaussian3x3", gaussian3x3, .radius = radius_one, .enter = enter_gaussian3x3},
     {"sobel", sobel, .radius = sobel_radius, .enter = enter_sobel},
     {"sobel3x3", sobel, .radius = radius_one, .enter = enter_sobel3x3},
-    {NULL},
+    {},
 };

@@ -225,9 +225,8 @@ static bool accepts_flow(const struct call *call, char why[TEXT_SIZE])
     return true;
 }
 
-static bool shape_flow(const struct call *call, struct random *random)
+static bool shape_flow(const struct call *call, struct random *)
 {
-    (void)random;
     const struct value *olds = argument(call, "old_images"), *news = argument(call, "new_images");
     return olds->level_count == news->level_count && olds->scale == news->scale;
 }
@@ -271,5 +270,5 @@ ENTRY(enter_flow, vxOpticalFlowPyrLKNode, vxuOpticalFlowPyrLK, object_of("old_im
 const struct reference flow_references[] = {
     {"optical_flow_pyr_lk", .accepts = accepts_flow, .cost = flow_cost, .shape = shape_flow,
      .fill = fill_flow, .enter = enter_flow},
-    {NULL},
+    {},
 };

@@ -13,9 +13,8 @@ static int setting(const struct call *call, const char *name)
     return (int)argument(call, name)->number;
 }
 
-static void hog_cells(const struct call *call, run_f *run)
+static void hog_cells(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0];
     const vx_border_t edge = {VX_BORDER_REPLICATE};
     struct value *magnitudes = argument(call, "magnitudes"), *bins = argument(call, "bins");
@@ -108,9 +107,8 @@ static void describe_block(const struct call *call, int x, int y, size_t *next)
         set_item(argument(call, "features"), (*next)++, values[i]);
 }
 
-static void hog_features(const struct call *call, run_f *run)
+static void hog_features(const struct call *call, run_f *)
 {
-    (void)run;
     const vx_hog_t *hog = &argument(call, "params")->record.hog;
     size_t next = 0;
     for (int y = 0; y + hog->window_height <= call->args[0]->height; y += hog->window_stride)
@@ -169,5 +167,5 @@ const struct reference hog_references[] = {
     {"hog_cells", .whole = hog_cells, .enter = enter_hog_cells, .cost = cells_cost,
      .shape = shape_cells},
     {"hog_features", .whole = hog_features, .enter = enter_hog_features, .shape = shape_features},
-    {NULL},
+    {},
 };

@@ -65,7 +65,7 @@ static bool window_is_valid(const struct call *call, int radius, bool vertical, 
 
 static vx_rectangle_t rectangle_region(const struct call *call, const int radii[2])
 {
-    int start[2] = {0}, end[2] = {first_image(call)->width, first_image(call)->height};
+    int start[2] = {}, end[2] = {first_image(call)->width, first_image(call)->height};
     for (int axis = 0; axis < 2; axis++) {
         while (start[axis] < end[axis] && !window_is_valid(call, radii[axis], axis, start[axis]))
             start[axis]++;
@@ -202,7 +202,7 @@ bool judge(const struct call *call, run_f *run, char why[TEXT_SIZE])
 {
     const struct reference *reference = find_reference(call->op->name);
     int count = (int)call->op->param_count;
-    struct value outputs[MAX_PARAMS] = {0};
+    struct value outputs[MAX_PARAMS] = {};
     struct call expected = *call;
     expected.judged = call;
     for (int i = 0; i < count; i++) {

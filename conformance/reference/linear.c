@@ -96,7 +96,7 @@ static void fill_filter2d(const struct call *call, struct random *random)
 static struct allowed filter2d(const struct call *call, struct place at)
 {
     const struct value *kernel = kernel_of(call);
-    struct weighted_sum sum = {0};
+    struct weighted_sum sum = {};
     for (int row = 0; row < kernel->rows; row++)
         for (int column = 0; column < kernel->columns; column++)
             add_weighted(&sum, entry_at(kernel, row, column),
@@ -132,7 +132,7 @@ static struct allowed gaussian(const struct call *call, struct place at)
         sigma = 0.3 * (radius - 1) + 0.8;
     for (int i = -radius; i <= radius; i++)
         total += weights[abs(i)] = exp(-i * i / (2 * sigma * sigma));
-    struct weighted_sum sum = {0};
+    struct weighted_sum sum = {};
     for (int dy = -radius; dy <= radius; dy++)
         for (int dx = -radius; dx <= radius; dx++)
             add_weighted(&sum, weights[abs(dx)] * weights[abs(dy)] / (total * total),
@@ -155,5 +155,5 @@ const struct reference linear_references[] = {
      .shape = shape_filter2d, .fill = fill_filter2d, .enter = enter_filter2d},
     {"gaussian", gaussian, .radius = gaussian_radius, .cost = gaussian_cost,
      .enter = enter_gaussian},
-    {NULL},
+    {},
 };

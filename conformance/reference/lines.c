@@ -49,7 +49,7 @@ static bool accepts_lines(const struct call *call, char why[TEXT_SIZE])
         const vx_line2d_t line = ((const vx_line2d_t *)lines->items)[i];
         double dx = line.end_x - line.start_x, dy = line.end_y - line.start_y;
         int steps = (int)fmax(fabs(dx), fabs(dy));
-        const char *fault = NULL;
+        const char *fault = nullptr;
         if (!is_point(input, line.start_x, line.start_y) ||
             !is_point(input, line.end_x, line.end_y))
             fault = "does not end at points";
@@ -84,9 +84,8 @@ static bool shape_lines(const struct call *call, struct random *random)
     return true;
 }
 
-static double lines_cost(const struct call *call)
+static double lines_cost(const struct call *)
 {
-    (void)call;
     return 200;
 }
 
@@ -96,5 +95,5 @@ ENTRY(enter_hough_lines_p, vxHoughLinesPNode, vxuHoughLinesP, object_of("input")
 const struct reference line_references[] = {
     {"hough_lines_p", .accepts = accepts_lines, .enter = enter_hough_lines_p, .cost = lines_cost,
      .shape = shape_lines},
-    {NULL},
+    {},
 };

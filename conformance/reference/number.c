@@ -46,7 +46,7 @@ static const char *fields_of(vx_enum type)
     for (int i = 0; i < COUNT(structs) && type >= COUNT(numeric_types); i++)
         if (structs[i].type == type)
             return structs[i].fields;
-    return NULL;
+    return nullptr;
 }
 
 int count_fields(vx_enum type)

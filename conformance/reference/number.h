@@ -2,7 +2,6 @@
 #ifndef VXL_CONFORMANCE_NUMBER_H
 #define VXL_CONFORMANCE_NUMBER_H
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -27,9 +27,8 @@ static void draw_ring(struct value *picture, const vx_keypoint_t *centre, int ra
     }
 }
 
-static void draw_corners(const struct call *call, run_f *run)
+static void draw_corners(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0], *corners = argument(call, "corners");
     struct value *output = argument(call, "output");
     for (int y = 0; y < input->height; y++)
@@ -59,5 +58,5 @@ NODE_ENTRY(enter_draw_corners, vxlDrawCornersNode, object_of("input"), object_of
 const struct reference picture_references[] = {
     {"color_disparity", color_disparity, .enter = enter_color_disparity},
     {"draw_corners", .whole = draw_corners, .cost = draw_cost, .enter = enter_draw_corners},
-    {NULL},
+    {},
 };

@@ -102,5 +102,5 @@ const struct reference point_references[] = {
     {"magnitude", magnitude, .enter = enter_magnitude},
     {"table_lookup", table_lookup, .enter = enter_table_lookup, .shape = shorten_lut},
     {"threshold", threshold, .enter = enter_threshold},
-    {NULL},
+    {},
 };

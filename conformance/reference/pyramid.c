@@ -74,7 +74,7 @@ static bool sees_only_valid(const struct resampling *step, int axis, int i)
 
 static vx_rectangle_t valid_after(const struct resampling *step)
 {
-    int start[2] = {0}, end[2] = {step->to->width, step->to->height};
+    int start[2] = {}, end[2] = {step->to->width, step->to->height};
     for (int axis = 0; axis < 2; axis++) {
         while (start[axis] < end[axis] && !sees_only_valid(step, axis, start[axis]))
             start[axis]++;
@@ -82,7 +82,7 @@ static vx_rectangle_t valid_after(const struct resampling *step)
             end[axis]--;
     }
     vx_rectangle_t valid = {start[0], start[1], end[0], end[1]};
-    return is_empty(valid) ? (vx_rectangle_t){0} : valid;
+    return is_empty(valid) ? (vx_rectangle_t){} : valid;
 }
 
 /* Each level of a Gaussian pyramid is judged by the one before. */
@@ -121,7 +121,7 @@ static vx_rectangle_t shrunk_region(const struct call *call, struct place at)
 static void resample(struct resampling step, struct value *to)
 {
     step.to = to;
-    for (struct place at = {0}; at.y < to->height; at.y++) {
+    for (struct place at = {}; at.y < to->height; at.y++) {
         for (at.x = 0; at.x < to->width; at.x++) {
             double largest = 0, mean = weighted_mean(&step, at, &largest);
             set_sample(to, at.x, at.y, 0,
@@ -136,7 +136,7 @@ static void combine(struct value *result, const struct value *fine, int sign,
                     const struct value *coarse)
 {
     struct value enlarged = new_image(VX_DF_IMAGE_S16, fine->width, fine->height);
-    resample((struct resampling){coarse, NULL, &REPLICATE, 2, DOUBLES}, &enlarged);
+    resample((struct resampling){coarse, nullptr, &REPLICATE, 2, DOUBLES}, &enlarged);
     bool is_u8 = result->format->format == VX_DF_IMAGE_U8;
     for (int y = 0; y < fine->height; y++) {
         for (int x = 0; x < fine->width; x++) {
@@ -149,18 +149,17 @@ static void combine(struct value *result, const struct value *fine, int sign,
     vx_rectangle_t both = {(vx_uint32)fmax(a.start_x, b.start_x),
                            (vx_uint32)fmax(a.start_y, b.start_y), (vx_uint32)fmin(a.end_x, b.end_x),
                            (vx_uint32)fmin(a.end_y, b.end_y)};
-    result->valid = is_empty(both) ? (vx_rectangle_t){0} : both;
+    result->valid = is_empty(both) ? (vx_rectangle_t){} : both;
     free_value(&enlarged);
 }
 
-static void laplacian_pyramid(const struct call *call, run_f *run)
+static void laplacian_pyramid(const struct call *call, run_f *)
 {
-    (void)run;
     struct value *pyramid = argument(call, "laplacian"), fine = new_copy(argument(call, "input"));
     for (int level = 0; level < pyramid->level_count; level++) {
         struct value coarse =
             new_image(fine.format->format, (fine.width + 1) / 2, (fine.height + 1) / 2);
-        resample((struct resampling){&fine, NULL, &REPLICATE, 2, HALVES}, &coarse);
+        resample((struct resampling){&fine, nullptr, &REPLICATE, 2, HALVES}, &coarse);
         combine(&pyramid->levels[level], &fine, -1, &coarse);
         free_value(&fine);
         fine = coarse;
@@ -169,9 +168,8 @@ static void laplacian_pyramid(const struct call *call, run_f *run)
     free_value(&fine);
 }
 
-static void laplacian_reconstruct(const struct call *call, run_f *run)
+static void laplacian_reconstruct(const struct call *call, run_f *)
 {
-    (void)run;
     struct value *pyramid = argument(call, "laplacian"), coarse = new_copy(argument(call, "input"));
     for (int level = pyramid->level_count - 1; level >= 0; level--) {
         const struct value *detail = &pyramid->levels[level];
@@ -190,9 +188,8 @@ static void halve(struct value *image, const struct value *full, int times)
     image->height = level_size(full->height, 0.5, times);
 }
 
-static bool shape_half(const struct call *call, struct random *random)
+static bool shape_half(const struct call *call, struct random *)
 {
-    (void)random;
     halve(argument(call, "output"), argument(call, "input"), 1);
     return true;
 }
@@ -205,9 +202,8 @@ static bool shape_gaussian(const struct call *call, struct random *random)
     return true;
 }
 
-static bool shape_laplacian(const struct call *call, struct random *random)
+static bool shape_laplacian(const struct call *call, struct random *)
 {
-    (void)random;
     struct value *pyramid = argument(call, "laplacian");
     pyramid->scale = VX_SCALE_PYRAMID_HALF;
     halve(argument(call, pyramid == call->args[0] ? "input" : "output"), pyramid,
@@ -238,5 +234,5 @@ const struct reference pyramid_references[] = {
      .enter = enter_laplacian},
     {"laplacian_reconstruct", .whole = laplacian_reconstruct, .cost = window_cost,
      .shape = shape_laplacian, .enter = enter_reconstruct},
-    {NULL},
+    {},
 };

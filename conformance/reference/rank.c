@@ -136,15 +136,14 @@ static void shrink(vx_uint32 *start, vx_uint32 *end, int size, int cells, bool u
         *end = (vx_uint32)fmax(0, *end - floor((cells - 1) / 2.0));
 }
 
-static vx_rectangle_t masked_region(const struct call *call, struct place at)
+static vx_rectangle_t masked_region(const struct call *call, struct place)
 {
-    (void)at;
     const struct value *input = first_image(call), *mask = argument(call, "mask");
     vx_rectangle_t valid = input->valid;
     bool undefined = call->border.mode == VX_BORDER_UNDEFINED;
     shrink(&valid.start_x, &valid.end_x, input->width, mask->columns, undefined);
     shrink(&valid.start_y, &valid.end_y, input->height, mask->rows, undefined);
-    return is_empty(valid) ? (vx_rectangle_t){0} : valid;
+    return is_empty(valid) ? (vx_rectangle_t){} : valid;
 }
 
 #define IMAGES object_of("input"), object_of("output")
@@ -169,5 +168,5 @@ const struct reference rank_references[] = {
     {"median3x3", median, .enter = enter_median3x3, .radius = radius_across, .cost = median_cost},
     {"non_linear_filter", non_linear_filter, .enter = enter_non_linear_filter,
      .valid = masked_region, .cost = mask_cost, .shape = shape_mask},
-    {NULL},
+    {},
 };

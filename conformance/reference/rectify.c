@@ -46,7 +46,7 @@ static void tilt_sensor(double tau_x, double tau_y, double point[3])
 static void distort(const struct call *call, double point[3])
 {
     const struct value *given = argument(call, "distortion");
-    double k[14] = {0}, x = point[0] / point[2], y = point[1] / point[2], r = hypot(x, y);
+    double k[14] = {}, x = point[0] / point[2], y = point[1] / point[2], r = hypot(x, y);
     for (size_t i = 0; given && i < given->count; i++)
         k[i] = item_at(given, i);
     point[2] = 1;
@@ -117,7 +117,7 @@ static bool shape(const struct call *call, struct random *random)
 static void draw_camera(struct value *matrix, const struct value *image, struct random *random)
 {
     double focal = uniform(random, 0.4, 1.5) * (image->width + image->height);
-    double rows[3][4] = {{focal, 0, 0, -0.1 * focal}, {0}, {0, 0, 1}};
+    double rows[3][4] = {{focal, 0, 0, -0.1 * focal}, {}, {0, 0, 1}};
     rows[0][1] = one_in(random, 2) ? 0 : uniform(random, -0.02, 0.02) * focal;
     rows[0][2] = uniform(random, 0.3, 0.7) * image->width;
     rows[1][1] = uniform(random, 0.9, 1.1) * focal;
@@ -145,5 +145,5 @@ NODE_ENTRY(enter_rectify, vxlRectifyNode, object_of("input"), object_of("camera_
 const struct reference rectify_references[] = {
     {"rectify", rectify, .cost = rectify_cost, .shape = shape, .fill = fill, .alone = true,
      .enter = enter_rectify},
-    {NULL},
+    {},
 };

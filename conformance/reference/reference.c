@@ -14,7 +14,7 @@ const struct reference *find_reference(const char *name)
         for (const struct reference *reference = *family; reference->name; reference++)
             if (strcmp(reference->name, name) == 0)
                 return reference;
-    return NULL;
+    return nullptr;
 }
 
 int count_ops(void)
@@ -27,7 +27,7 @@ int count_ops(void)
 
 const vxl_op_info_t *find_op(const char *name)
 {
-    const vxl_op_info_t *op = NULL;
+    const vxl_op_info_t *op = nullptr;
     for (vx_uint32 i = 0; (op = vxlGetOp(i)) && strcmp(op->name, name) != 0;)
         i++;
     return op;
@@ -57,5 +57,5 @@ struct value *first_image(const struct call *call)
     for (int i = 0; i < MAX_PARAMS; i++)
         if (call->args[i] && has_pixels(call->args[i]->type))
             return call->args[i];
-    return NULL;
+    return nullptr;
 }

@@ -60,9 +60,8 @@ static void forgive_mean(const struct call *call, const struct pixel *pixels, vx
         blob->mean = mean;
 }
 
-static void connected_components(const struct call *call, run_f *run)
+static void connected_components(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0];
     struct value *labels = argument(call, "labels"), *blobs = argument(call, "blobs");
     struct value mask = new_image(VX_DF_IMAGE_U8, input->width, input->height);
@@ -110,9 +109,8 @@ static void fill_components(const struct call *call, struct random *random)
             *pixel_address(input, x, y) = below(random, 100) < percent;
 }
 
-static double components_cost(const struct call *call)
+static double components_cost(const struct call *)
 {
-    (void)call;
     return 30;
 }
 
@@ -123,5 +121,5 @@ NODE_ENTRY(enter_connected_components, vxlConnectedComponentsNode, object_of("in
 const struct reference region_references[] = {
     {"connected_components", .whole = connected_components, .enter = enter_connected_components,
      .cost = components_cost, .fill = fill_components},
-    {NULL},
+    {},
 };

@@ -95,7 +95,7 @@ static struct allowed resize(const struct call *call, struct place at)
 {
     const struct value *input = argument(call, "input");
     const struct weights x = weights_of(call, false, at.x), y = weights_of(call, true, at.y);
-    struct blend blend = {0};
+    struct blend blend = {};
     bool may_overflow = false;
     for (int row = 0; row < y.count; row++) {
         for (int column = 0; column < x.count; column++) {
@@ -134,7 +134,7 @@ static bool reads_valid(const struct call *call, bool vertical, int pixel)
 static vx_rectangle_t resize_valid(const struct call *call, struct place at)
 {
     const struct value *output = call->args[at.output];
-    int start[2] = {0}, end[2] = {output->width, output->height};
+    int start[2] = {}, end[2] = {output->width, output->height};
     for (int axis = 0; axis < 2; axis++) {
         while (start[axis] < end[axis] && !reads_valid(call, axis, start[axis]))
             start[axis]++;
@@ -158,5 +158,5 @@ ENTRY(enter_scale_image, vxScaleImageNode, vxuScaleImage, object_of("input"), ob
 const struct reference resize_references[] = {
     {"resize", resize, .valid = resize_valid, .cost = resize_cost, .enter = enter_resize},
     {"scale_image", resize, .valid = resize_valid, .cost = resize_cost, .enter = enter_scale_image},
-    {NULL},
+    {},
 };

@@ -61,7 +61,7 @@ static struct allowed nearest(const struct value *input, const vx_border_t *bord
     int64_t top = (int64_t)floor(y.low + 0.5), bottom = (int64_t)floor(y.high + 0.5);
     if (right - left > 1 || bottom - top > 1)
         return anything();
-    struct allowed allowed = {0};
+    struct allowed allowed = {};
     for (int64_t row = top; row <= bottom; row++) {
         for (int64_t column = left; column <= right; column++) {
             double pixel = bordered_channel_at(input, border, column, row, channel);
@@ -77,7 +77,7 @@ static struct allowed bilinear(const struct value *input, const vx_border_t *bor
     double moves = x.high - x.low + y.high - y.low;
     if (moves > 2)
         return anything();
-    struct blend blend = {0};
+    struct blend blend = {};
     double lowest = INFINITY, highest = -INFINITY;
     bool is_finite = true;
     for (int64_t row = (int64_t)floor(y.low); row <= (int64_t)ceil(y.high); row++) {
@@ -109,7 +109,7 @@ struct allowed sample_input(const struct call *call, struct span x, struct span 
                            ? load_sample(&border.constant_value, input.format, channel)
                            : 0);
     if (border.mode == VX_BORDER_UNDEFINED || border.mode == VXL_BORDER_AUTO)
-        border = (vx_border_t){VX_BORDER_CONSTANT, {.reserved = {0}}};
+        border = (vx_border_t){VX_BORDER_CONSTANT, {}};
     input.pixels = pixel_address(&input, (int)valid.start_x, (int)valid.start_y);
     input.width = (int)(valid.end_x - valid.start_x);
     input.height = (int)(valid.end_y - valid.start_y);

@@ -14,9 +14,8 @@ static double bin_of(double pixel, bool is_float, const struct value *distributi
                 bins - 1);
 }
 
-static void histogram(const struct call *call, run_f *run)
+static void histogram(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = argument(call, "input");
     struct value *distribution = argument(call, "distribution");
     for (int y = (int)input->valid.start_y; y < (int)input->valid.end_y; y++) {
@@ -56,11 +55,10 @@ static struct allowed mean_std_dev(const struct call *call, struct place at)
     return give_or_take(deviation, (is_float ? 4e-6 : 2e-7) * deviation + noise);
 }
 
-static void equalize_histogram(const struct call *call, run_f *run)
+static void equalize_histogram(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0];
-    double at_most[256] = {0}, least = 0;
+    double at_most[256] = {}, least = 0;
     for (int y = (int)input->valid.start_y; y < (int)input->valid.end_y; y++)
         for (int x = (int)input->valid.start_x; x < (int)input->valid.end_x; x++)
             at_most[(int)sample_at(input, x, y, 0)]++;
@@ -78,12 +76,11 @@ static void equalize_histogram(const struct call *call, run_f *run)
     }
 }
 
-static void integral_image(const struct call *call, run_f *run)
+static void integral_image(const struct call *call, run_f *)
 {
-    (void)run;
     const struct value *input = call->args[0];
     struct value *sums = call->args[1];
-    const vx_border_t zero = {VX_BORDER_CONSTANT, {.reserved = {0}}};
+    const vx_border_t zero = {VX_BORDER_CONSTANT, {}};
     for (int y = (int)input->valid.start_y; y < (int)input->valid.end_y; y++) {
         for (int x = (int)input->valid.start_x; x < (int)input->valid.end_x; x++) {
             double sum = sample_at(input, x, y, 0) + bordered_at(sums, &zero, x - 1, y) +
@@ -129,9 +126,8 @@ static double higher(double best, double pixel)
     return isnan(best) || pixel > best ? pixel : best;
 }
 
-static void min_max_loc(const struct call *call, run_f *run)
+static void min_max_loc(const struct call *call, run_f *)
 {
-    (void)run;
     find_extreme(call->args[0], lower, argument(call, "min_value"), argument(call, "min_locations"),
                  argument(call, "min_count"));
     find_extreme(call->args[0], higher, argument(call, "max_value"),
@@ -145,7 +141,7 @@ static vx_status enter_mean_std_dev(vx_context owner, vx_graph to)
         return entered(vxMeanStdDevNode(to, object_of("input"), mean, stddev));
     vx_float32 numbers[2];
     vx_status status =
-        vxuMeanStdDev(owner, object_of("input"), &numbers[0], stddev ? &numbers[1] : NULL);
+        vxuMeanStdDev(owner, object_of("input"), &numbers[0], stddev ? &numbers[1] : nullptr);
     if (status == VX_SUCCESS)
         status = vxCopyScalar(mean, &numbers[0], VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST);
     if (status == VX_SUCCESS && stddev)
@@ -167,5 +163,5 @@ const struct reference statistics_references[] = {
     {"min_max_loc", .whole = min_max_loc, .enter = enter_min_max_loc},
     {"histogram", .whole = histogram, .enter = enter_histogram},
     {"mean_std_dev", mean_std_dev, .enter = enter_mean_std_dev},
-    {NULL},
+    {},
 };

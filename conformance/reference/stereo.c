@@ -74,7 +74,7 @@ static double data_cost(const struct settings *settings, const struct value *lef
     if (x - d >= 1 && settings->by_census) {
         cost = fminf(settings->weight * (float)census_difference(census, x, y, d), cost);
     } else if (x - d >= 1) {
-        float delta[3] = {0};
+        float delta[3] = {};
         for (int c = 0; c < 3 && c < (int)left->format->channels; c++)
             delta[c] = (float)fabs(sample_at(left, x, y, c) - sample_at(right, x - d, y, c));
         float difference = left->format->channels == 1
@@ -129,7 +129,7 @@ static void lower(double *values, int count, int d, double value)
 static void send(const struct settings *settings, struct level *level, int x, int y, int to)
 {
     int count = settings->disparities;
-    double h[MAX_DISPARITIES] = {0}, total = 0,
+    double h[MAX_DISPARITIES] = {}, total = 0,
            *message = level->sent[to] + cell(settings, level, x, y);
     belief(settings, level, x, y, to, h);
     double most = add(settings, h[first_least(h, count)], settings->ceiling);
@@ -189,9 +189,8 @@ static void solve(const struct settings *settings, struct level *level, int abov
                     send(settings, level, x, y, n);
 }
 
-static void stereo_bp(const struct call *call, run_f *run)
+static void stereo_bp(const struct call *call, run_f *)
 {
-    (void)run;
     const struct settings settings = read_settings(call);
     const struct value *left = argument(call, "left"), *right = argument(call, "right");
     struct census *census = take_census(call);
@@ -205,7 +204,7 @@ static void stereo_bp(const struct call *call, run_f *run)
     solve(&settings, &level, settings.levels - 1);
     for (int y = 1; y < level.height - 1; y++) {
         for (int x = 1; x < level.width - 1; x++) {
-            double sum[MAX_DISPARITIES] = {0};
+            double sum[MAX_DISPARITIES] = {};
             belief(&settings, &level, x, y, NEIGHBOURS, sum);
             store_sample(pixel_address(&chosen, x, y), chosen.format, 0,
                          first_least(sum, settings.disparities));
@@ -229,9 +228,8 @@ static double stereo_cost(const struct call *call)
     return 200 + (settings.iterations + 1.0) * settings.disparities * (reach_of(&settings) + 4);
 }
 
-static vx_status enter_stereo_bp(vx_context owner, vx_graph to)
+static vx_status enter_stereo_bp(vx_context, vx_graph to)
 {
-    (void)owner;
     const vxl_stereo_params_t params = {
         .disparities = int_of("disparities"),
         .iterations = int_of("iterations"),
@@ -253,5 +251,5 @@ static vx_status enter_stereo_bp(vx_context owner, vx_graph to)
 
 const struct reference stereo_references[] = {
     {"stereo_bp", .whole = stereo_bp, .cost = stereo_cost, .enter = enter_stereo_bp},
-    {NULL},
+    {},
 };

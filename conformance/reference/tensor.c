@@ -236,7 +236,7 @@ ENTRY(enter_table_lookup, vxTensorTableLookupNode, vxuTensorTableLookup, object_
 ENTRY(enter_transpose, vxTensorTransposeNode, vxuTensorTranspose, object_of("input"),
       object_of("output"), int_of("dimension1"), int_of("dimension2"))
 ENTRY(enter_matrix_multiply, vxTensorMatrixMultiplyNode, vxuTensorMatrixMultiply, INPUTS,
-      object_of("input3"), object_of("params") ? struct_of("params") : NULL, object_of("output"))
+      object_of("input3"), object_of("params") ? struct_of("params") : nullptr, object_of("output"))
 
 const struct reference tensor_references[] = {
     {"tensor_add", add, .enter = enter_add, .shape = shape_broadcast},
@@ -249,5 +249,5 @@ const struct reference tensor_references[] = {
     {"tensor_subtract", subtract, .enter = enter_subtract, .shape = shape_broadcast},
     {"tensor_table_lookup", table_lookup, .enter = enter_table_lookup, .shape = shape_lookup},
     {"tensor_transpose", transpose, .enter = enter_transpose, .shape = shape_transposition},
-    {NULL},
+    {},
 };

@@ -28,9 +28,8 @@ static struct allowed lbp(const struct call *call, struct place at)
     return exactly(format == VX_ULBP && changes > 2 ? 9 : code);
 }
 
-static bool shape_lbp(const struct call *call, struct random *random)
+static bool shape_lbp(const struct call *call, struct random *)
 {
-    (void)random;
     if (argument(call, "format")->number == VX_MLBP)
         argument(call, "size")->number = 5;
     return true;
@@ -78,14 +77,13 @@ static double match_cost(const struct call *call)
     return argument(call, "template")->width * argument(call, "template")->height + 4;
 }
 
-static vx_rectangle_t match_region(const struct call *call, struct place at)
+static vx_rectangle_t match_region(const struct call *call, struct place)
 {
-    (void)at;
     const struct value *pattern = argument(call, "template");
     vx_rectangle_t valid = call->args[0]->valid;
     valid.end_x = (vx_uint32)fmax(0, (int)valid.end_x - pattern->width + 1);
     valid.end_y = (vx_uint32)fmax(0, (int)valid.end_y - pattern->height + 1);
-    return is_empty(valid) ? (vx_rectangle_t){0} : valid;
+    return is_empty(valid) ? (vx_rectangle_t){} : valid;
 }
 
 ENTRY(enter_lbp, vxLBPNode, vxuLBP, object_of("input"), int_of("format"), (vx_int8)int_of("size"),
@@ -97,5 +95,5 @@ const struct reference texture_references[] = {
     {"lbp", lbp, .enter = enter_lbp, .radius = lbp_radius, .shape = shape_lbp},
     {"match_template", match_template, .enter = enter_match_template, .valid = match_region,
      .cost = match_cost, .shape = shape_match},
-    {NULL},
+    {},
 };

@@ -84,9 +84,9 @@ void free_value(struct value *value)
     free(value->levels);
     free(value->pixels);
     free(value->items);
-    value->levels = NULL;
-    value->pixels = NULL;
-    value->items = NULL;
+    value->levels = nullptr;
+    value->pixels = nullptr;
+    value->items = nullptr;
 }
 
 static vx_enum unpacked_type(const vxl_format_info_t *format)

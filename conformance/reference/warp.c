@@ -73,5 +73,5 @@ const struct reference warp_references[] = {
     {"remap", remap, .cost = sampling_cost, .enter = enter_remap},
     {"warp_affine", warp, .cost = sampling_cost, .enter = enter_warp_affine},
     {"warp_perspective", warp, .cost = sampling_cost, .enter = enter_warp_perspective},
-    {NULL},
+    {},
 };

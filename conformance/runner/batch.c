@@ -33,7 +33,7 @@ START_TEST(templates_name_the_outputs)
                  "run g.yaml 'image=tr[i]p/*/x.PGM' 'copy=out/{name}.{ext}' "
                  "'count=n/{{{index:2}}}-{match}.json'\n"
                  "diff -r 'tr[i]p' out; ls n");
-    ck_assert_str_eq(read_bytes("stdout", NULL), "{00}-a b.json\n{01}-caf\xC3\xA9.json\n");
+    ck_assert_str_eq(read_bytes("stdout", nullptr), "{00}-a b.json\n{01}-caf\xC3\xA9.json\n");
 }
 
 START_TEST(a_table_is_in_input_order)
@@ -54,10 +54,10 @@ START_TEST(outputs_share_a_table_and_names_are_escaped)
     ck_assert_int_eq(rename("in/1.pgm", "in/x,\"\\\n\xC3\xA9\xFF.pgm"), 0);
     ASSERT_SHELL("for t in t.csv t.jsonl; do\n"
                  "run g.yaml 'image=in/x*' corners=$t count=$t --set threshold=1e9; done");
-    ck_assert_str_eq(read_bytes("t.csv", NULL),
+    ck_assert_str_eq(read_bytes("t.csv", nullptr),
                      "source,frame,corners.x,corners.y,corners.strength,count\n"
                      "\"in/x,\"\"\\\n\xC3\xA9\xFF.pgm\",0,,,,0\n");
-    ck_assert_str_eq(read_bytes("t.jsonl", NULL),
+    ck_assert_str_eq(read_bytes("t.jsonl", nullptr),
                      "{\"source\": \"in/x,\\\"\\\\\\u000a\xC3\xA9\\udcff.pgm\", \"frame\": 0, "
                      "\"corners\": [], \"count\": 0}\n");
 }
@@ -67,7 +67,7 @@ START_TEST(a_path_is_no_formula)
     write_footage(false);
     ASSERT_SHELL("for n in =1 +1 -1 @a,b 'a;=1'; do cp in/1.pgm \"./$n.pgm\"; done\n"
                  "run g.yaml 'image=*.pgm' count=n.csv");
-    ck_assert_str_eq(read_bytes("n.csv", NULL),
+    ck_assert_str_eq(read_bytes("n.csv", nullptr),
                      "source,frame,count\n./+1.pgm,0,4\n./-1.pgm,0,4\n./=1.pgm,0,4\n"
                      "\"./@a,b.pgm\",0,4\n\"a;=1.pgm\",0,4\n");
 }
@@ -145,8 +145,8 @@ START_TEST(signed_images_can_be_viewed)
     write_text("in.pgm", "P2 6 1 255  0 0 100 100 50 50\n");
     ASSERT_SHELL("run $E/sobel.yaml image=in.pgm gx=own.pgm --view gx\n"
                  "run $E/sobel.yaml image=in.pgm gx=set.pgm --view gx=-255:255");
-    ck_assert_str_eq(read_bytes("own.pgm", NULL), "P5\n6 1\n255\n\x80\xFF\xFF\x40\x40\x80");
-    ck_assert_str_eq(read_bytes("set.pgm", NULL), "P5\n6 1\n255\n\x80\xFF\xFF\x1C\x1C\x80");
+    ck_assert_str_eq(read_bytes("own.pgm", nullptr), "P5\n6 1\n255\n\x80\xFF\xFF\x40\x40\x80");
+    ck_assert_str_eq(read_bytes("set.pgm", nullptr), "P5\n6 1\n255\n\x80\xFF\xFF\x1C\x1C\x80");
 }
 
 static const struct {

@@ -54,7 +54,7 @@ START_TEST(clips_of_one_source_must_end_together)
 static bool have_video(const char *test)
 {
 #ifdef VXL_HAVE_VIDEO
-    return test != NULL;
+    return test != nullptr;
 #else
     printf("%s: skipped, because this build has no video\n", test);
     return false;

@@ -23,7 +23,7 @@ static void write_inputs(void)
 static void assert_no_temporary_files(void)
 {
     glob_t found;
-    ck_assert_int_eq(glob(".vxlite*", 0, NULL, &found), GLOB_NOMATCH);
+    ck_assert_int_eq(glob(".vxlite*", 0, nullptr, &found), GLOB_NOMATCH);
     globfree(&found);
 }
 
@@ -49,7 +49,7 @@ static const struct {
      0,
      "\"runs\": 3, \"threads\": 2"},
     {{"bench", edges, "image=in.pgm", "--json", "--runs=1"}, 0, "{\"median_ms\": "},
-    {{NULL}, 2, "Usage: vxlite run"},
+    {{}, 2, "Usage: vxlite run"},
     {{"rnu"}, 2, "did you mean 'run'?"},
     {{"run"}, 2, "expected a graph file"},
     {{"run", "image=in.pgm", "edges=out.png"}, 2, "a graph file first, given 'image=in.pgm'"},
@@ -91,7 +91,7 @@ START_TEST(calls_end_as_documented)
     memcpy(arguments + 1, calls[_i].arguments, sizeof calls[_i].arguments);
     write_inputs();
     int status = run_program(arguments);
-    ck_assert_msg(status == calls[_i].status, "exit %d: %s", status, read_bytes("stderr", NULL));
+    ck_assert_msg(status == calls[_i].status, "exit %d: %s", status, read_bytes("stderr", nullptr));
     assert_printed(status == 0 ? "stdout" : "stderr", calls[_i].text);
     ck_assert_int_ne(access("out.png", F_OK), 0);
     assert_no_temporary_files();
@@ -167,8 +167,8 @@ START_TEST(an_input_takes_the_format_of_the_image_that_it_is_like)
 START_TEST(the_node_reference_is_up_to_date)
 {
     ASSERT_RUNS("nodes", "--markdown");
-    char *generated = strdup(read_bytes("stdout", NULL));
-    bool same = strcmp(generated, read_bytes(VXL_SOURCE_DIR "/docs/nodes.md", NULL)) == 0;
+    char *generated = strdup(read_bytes("stdout", nullptr));
+    bool same = strcmp(generated, read_bytes(VXL_SOURCE_DIR "/docs/nodes.md", nullptr)) == 0;
     free(generated);
     ck_assert_msg(same, "An op, a key or a default has changed. If that was meant, run: "
                         "vxlite nodes --markdown > docs/nodes.md");

@@ -46,7 +46,7 @@ static const vxl_choice_t usual[] = {
     {"{item: u8, shape: [4, 4], value: 1}", VX_TYPE_TENSOR},
     {"{lower: 1, upper: 2}", VX_TYPE_THRESHOLD},
     {"{type: lut, value: [1, 2]}", VX_TYPE_REFERENCE},
-    {NULL},
+    {},
 };
 
 static const char *name_of(const vxl_choice_t *choices, vx_enum value)
@@ -62,7 +62,7 @@ static const char *hint_for(const vxl_op_info_t *op, const vxl_param_info_t *par
         if (strcmp(hints[i].op, op->name) == 0 && strcmp(hints[i].key, param->name) == 0)
             return hints[i].text;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool has_pixels(const vxl_param_info_t *param)
@@ -114,7 +114,7 @@ static void print_inputs(FILE *file, const vxl_op_info_t *op)
         if (!has_pixels(param))
             continue;
         const vxl_format_info_t *format =
-            signature ? vxlFindFormat(signature->formats[column++]) : NULL;
+            signature ? vxlFindFormat(signature->formats[column++]) : nullptr;
         if (param->direction == VX_INPUT)
             fprintf(file, "  %s: {format: %s, size: [32, 32]%s}\n", param->name,
                     format ? format->name : "u8",
@@ -152,7 +152,7 @@ START_TEST(an_op_runs_from_a_file)
 {
     const vxl_op_info_t *op = vxlGetOp(_i);
     write_graph(op);
-    vx_graph graph = vxlLoadGraph(context, "g.yaml", NULL, NULL, NULL);
+    vx_graph graph = vxlLoadGraph(context, "g.yaml", nullptr, nullptr, nullptr);
     ck_assert_msg(graph, "%s: %s", op->name, vxlGetLoadError());
     vx_uint32 count = 0;
     ASSERT_OK(vxQueryGraph(graph, VX_GRAPH_NUMNODES, &count, sizeof count));
@@ -194,9 +194,9 @@ START_TEST(names_and_defaults_are_those_of_the_list)
         print_names(file, vxlGetOp(i));
     }
     ck_assert_int_eq(fclose(file), 0);
-    int status = run_program((const char *[]){"/usr/bin/diff", list, current, NULL});
+    int status = run_program((const char *[]){"/usr/bin/diff", list, current, nullptr});
     ck_assert_msg(status == 0, "if this is meant, copy %s to %s:\n%.1500s", current, list,
-                  read_bytes("stdout", NULL));
+                  read_bytes("stdout", nullptr));
 }
 
 void add_op_tests(Suite *suite)

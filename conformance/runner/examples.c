@@ -69,31 +69,32 @@ START_TEST(corners_are_written_and_read_back)
                 "found=found.csv", "count=count.json");
     ck_assert_double_eq(mean_difference("overlay.png", "again.png"), 0);
     ck_assert_double_eq(pixel_of("overlay.png", 12, 16), 255);
-    ck_assert_str_eq(read_bytes("count.json", NULL), "4\n");
-    const char *table = read_bytes("found.csv", NULL);
+    ck_assert_str_eq(read_bytes("count.json", nullptr), "4\n");
+    const char *table = read_bytes("found.csv", nullptr);
     ASSERT_HAS(table, "x,y,strength\n16,16,0.03677");
 
     ASSERT_RUNS("run", EXAMPLE("harris"), "image=square.png", "corners=none.json", "--set",
                 "threshold=1");
-    ck_assert_str_eq(read_bytes("none.json", NULL), "[]\n");
+    ck_assert_str_eq(read_bytes("none.json", nullptr), "[]\n");
 }
 
 START_TEST(the_c_examples_run)
 {
     write_square();
-    ck_assert_int_eq(run_program((const char *[]){PROGRAM("harris"), "square.png", NULL}), 0);
-    const char *text = read_bytes("stdout", NULL);
+    ck_assert_int_eq(run_program((const char *[]){PROGRAM("harris"), "square.png", nullptr}), 0);
+    const char *text = read_bytes("stdout", nullptr);
     ASSERT_HAS(text, "4 corners\n");
 
     ck_assert_int_eq(run_program((const char *[]){PROGRAM("load_graph"), EXAMPLE("edges"),
-                                                  "square.png", "c.png", NULL}),
+                                                  "square.png", "c.png", nullptr}),
                      0);
     ASSERT_RUNS("run", EXAMPLE("edges"), "image=square.png", "edges=e.png", "--set",
                 "threshold=48");
     ck_assert_double_eq(mean_difference("c.png", "e.png"), 0);
 
     ck_assert_int_eq(
-        run_program((const char *[]){PROGRAM("stereo"), "square.png", "e.png", "c.png", NULL}), 0);
+        run_program((const char *[]){PROGRAM("stereo"), "square.png", "e.png", "c.png", nullptr}),
+        0);
     ASSERT_RUNS("run", EXAMPLE("stereo"), "left=square.png", "right=e.png", "picture=p.png",
                 "--set", "iterations=7");
     ck_assert_double_eq(mean_difference("c.png", "p.png"), 0);
@@ -119,7 +120,7 @@ START_TEST(the_trackers_follow_the_first_corners)
     assert_printed("points.csv", "3.png,0,53,51,");
     assert_printed("r.csv", "frames/1.png,0,1\nframes/2.png,0,0\nframes/3.png,0,0\n");
     ck_assert_int_eq(run_program((const char *[]){PROGRAM("tracker"), "frames/1.png",
-                                                  "frames/2.png", "frames/3.png", NULL}),
+                                                  "frames/2.png", "frames/3.png", nullptr}),
                      0);
     assert_printed("stdout", "3.png: 4 of 4 points, moved by (3.0, 2.0)\n");
 }

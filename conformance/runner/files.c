@@ -36,7 +36,7 @@ START_TEST(pngsuite_reads)
     if (!have_test_data(__func__))
         return;
     glob_t found;
-    ck_assert_int_eq(glob(IMAGES "pngsuite/*.png", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob(IMAGES "pngsuite/*.png", 0, nullptr, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         char *path = found.gl_pathv[i];
         const vxl_port_info_t ports[] = {{"any"},
@@ -90,7 +90,7 @@ START_TEST(every_sample_jpeg_reads)
     if (!have_test_data(__func__))
         return;
     glob_t found;
-    ck_assert_int_eq(glob(IMAGES "jpeg/*/*.jpg", 0, NULL, &found), 0);
+    ck_assert_int_eq(glob(IMAGES "jpeg/*/*.jpg", 0, nullptr, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
         struct vxy_frame frame = load_frame(found.gl_pathv[i], &(vxl_port_info_t){"any"});
         vxy_frame_free(&frame);

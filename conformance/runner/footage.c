@@ -41,13 +41,13 @@ int shell(const char *line)
     snprintf(script, sizeof script, "set -e; run() { \"$VXLITE\" run \"$@\"; }; E=$1; %s", line);
     ck_assert_int_eq(setenv("VXLITE", COMMAND, 1), 0);
     return run_program(
-        (const char *[]){"/bin/sh", "-c", script, "sh", (VXL_SOURCE_DIR "/examples"), NULL});
+        (const char *[]){"/bin/sh", "-c", script, "sh", (VXL_SOURCE_DIR "/examples"), nullptr});
 }
 
 const char *what_was_printed(void)
 {
     static char text[4096];
-    int used = snprintf(text, sizeof text, "%.700s", read_bytes("stdout", NULL));
-    snprintf(text + used, sizeof text - used, "%.700s", read_bytes("stderr", NULL));
+    int used = snprintf(text, sizeof text, "%.700s", read_bytes("stdout", nullptr));
+    snprintf(text + used, sizeof text - used, "%.700s", read_bytes("stderr", nullptr));
     return text;
 }

@@ -16,7 +16,7 @@
 static void wait_for(const char *pattern)
 {
     glob_t found;
-    while (glob(pattern, 0, NULL, &found) != 0)
+    while (glob(pattern, 0, nullptr, &found) != 0)
         usleep(1000);
     globfree(&found);
 }
@@ -29,7 +29,7 @@ static void kill_midway(void)
     ASSERT_SHELL("mv in/6.pgm six; mkfifo in/6.pgm");
     pid_t child = start_program((const char *[]){COMMAND, "run", "g.yaml", "image=in", "copy=out/",
                                                  "corners=out/c.csv", "count=out/n.jsonl",
-                                                 "--threads=2", NULL});
+                                                 "--threads=2", nullptr});
     wait_for("out/5.png");
     wait_for("out/.vxlite-*.part");
     ck_assert(kill(child, SIGKILL) == 0 && waitpid(child, &status, 0) == child);
@@ -79,7 +79,7 @@ START_TEST(an_interrupted_run_clears_up)
     ASSERT_SHELL("mkfifo camera; mkdir out");
     pid_t child =
         start_program((const char *[]){COMMAND, "run", "g.yaml", "image=camera", "--raw=u8:1x1",
-                                       "copy=out/all.raw", "count=out/{frame}.json", NULL});
+                                       "copy=out/all.raw", "count=out/{frame}.json", nullptr});
     FILE *camera = fopen("camera", "wb");
     ck_assert(camera && fputs("ab", camera) >= 0 && fflush(camera) == 0);
     wait_for("out/000001.json");
@@ -87,7 +87,7 @@ START_TEST(an_interrupted_run_clears_up)
     fclose(camera);
     ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
     ASSERT_SHELL("ls -A out");
-    ck_assert_str_eq(read_bytes("stdout", NULL), "000000.json\n000001.json\n");
+    ck_assert_str_eq(read_bytes("stdout", nullptr), "000000.json\n000001.json\n");
 }
 
 START_TEST(failed_writes_keep_the_earlier_outputs)
@@ -107,7 +107,7 @@ START_TEST(a_rebuilt_module_makes_another_job)
                  "cp '" VXL_TEST_MODULE
                  "' m.so; again; again 2>same; touch -d 2001-01-01 m.so; again");
     assert_printed("same", "12 from an earlier run");
-    ck_assert_ptr_null(strstr(read_bytes("stderr", NULL), "earlier run"));
+    ck_assert_ptr_null(strstr(read_bytes("stderr", nullptr), "earlier run"));
 }
 
 START_TEST(a_full_disk_stops_the_batch)
@@ -181,7 +181,7 @@ START_TEST(a_shard_with_a_bad_file_leaves_last)
         "shard 1 & until ls .vxlite-*.journal; do sleep 0.02; done\n"
         "(shard 0 || touch failed) & sleep 1.5; ls >early\n"
         "cat in/2.pgm >two/2.pgm; wait; test -e failed; ! grep failed early");
-    ck_assert_str_eq(read_bytes("n.csv", NULL), "source,frame,count\ntwo/2.pgm,0,4\n");
+    ck_assert_str_eq(read_bytes("n.csv", nullptr), "source,frame,count\ntwo/2.pgm,0,4\n");
 }
 
 void add_resume_tests(Suite *suite)

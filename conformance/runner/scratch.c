@@ -31,11 +31,8 @@ static void set_up(void)
     references_at_start = count_references();
 }
 
-static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *walk)
+static int remove_entry(const char *path, const struct stat *, int, struct FTW *)
 {
-    (void)info;
-    (void)kind;
-    (void)walk;
     return remove(path);
 }
 
@@ -46,7 +43,7 @@ static void tear_down(void)
     ck_assert_int_eq(chdir(VXL_BINARY_DIR), 0);
     ck_assert_int_eq(nftw(folder, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
     free(contents);
-    contents = NULL;
+    contents = nullptr;
 }
 
 TCase *add_scratch_case(Suite *suite, const char *name)
@@ -103,7 +100,7 @@ pid_t start_program(const char *const *arguments)
     posix_spawn_file_actions_addopen(&actions, 2, "stderr", O_WRONLY | O_CREAT | O_TRUNC, 0644);
     pid_t child = 0;
     int error =
-        posix_spawn(&child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+        posix_spawn(&child, arguments[0], &actions, nullptr, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     ck_assert_msg(error == 0, "%s: %s", arguments[0], strerror(error));
     return child;
@@ -115,7 +112,7 @@ int run_program(const char *const *arguments)
     int status = 0;
     ck_assert_int_eq(waitpid(child, &status, 0), child);
     /* A sanitizer's report also ends in the status 1. */
-    const char *errors = read_bytes("stderr", NULL);
+    const char *errors = read_bytes("stderr", nullptr);
     ck_assert_msg(WIFEXITED(status) && !strstr(errors, "Sanitizer") &&
                       !strstr(errors, "runtime error"),
                   "%s crashed: %.1500s", arguments[0], errors);
@@ -124,6 +121,6 @@ int run_program(const char *const *arguments)
 
 void assert_printed(const char *path, const char *part)
 {
-    const char *text = read_bytes(path, NULL);
+    const char *text = read_bytes(path, nullptr);
     ASSERT_HAS(text, part);
 }

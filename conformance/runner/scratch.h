@@ -2,7 +2,6 @@
 #ifndef VXL_CONFORMANCE_RUNNER_SCRATCH_H
 #define VXL_CONFORMANCE_RUNNER_SCRATCH_H
 
-#include <stdbool.h>
 #include <string.h>
 #include <sys/types.h>
 
@@ -37,11 +36,11 @@ pid_t start_program(const char *const *arguments);
 void assert_printed(const char *path, const char *part);
 
 #define COMMAND (VXL_BINARY_DIR "/bin/vxlite")
-#define VXLITE(...) run_program((const char *[]){COMMAND, __VA_ARGS__, NULL})
+#define VXLITE(...) run_program((const char *[]){COMMAND, __VA_ARGS__, nullptr})
 #define ASSERT_RUNS(...)                                                                           \
     do {                                                                                           \
         int exit_ = VXLITE(__VA_ARGS__);                                                           \
-        ck_assert_msg(exit_ == 0, "exit %d: %.1500s", exit_, read_bytes("stderr", NULL));          \
+        ck_assert_msg(exit_ == 0, "exit %d: %.1500s", exit_, read_bytes("stderr", nullptr));       \
     } while (0)
 
 void add_seeing_tests(Suite *suite);

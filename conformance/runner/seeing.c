@@ -11,14 +11,14 @@ static const char picture[] = "P2 4 3 255  200 200 0 0  200 200 0 0  200 200 0 0
 static int count_in(const char *path, const char *part)
 {
     int count = 0;
-    for (const char *at = read_bytes(path, NULL); (at = strstr(at, part)); at++)
+    for (const char *at = read_bytes(path, nullptr); (at = strstr(at, part)); at++)
         count++;
     return count;
 }
 
 static void assert_same_files(const char *first, const char *second)
 {
-    ck_assert_int_eq(run_program((const char *[]){"/usr/bin/cmp", first, second, NULL}), 0);
+    ck_assert_int_eq(run_program((const char *[]){"/usr/bin/cmp", first, second, nullptr}), 0);
 }
 
 START_TEST(a_plan_is_drawn_as_dot_or_as_a_picture)
@@ -32,7 +32,7 @@ START_TEST(a_plan_is_drawn_as_dot_or_as_a_picture)
     ASSERT_RUNS("plan", "g.yaml", "image=in.pgm", "--draw", "plan.dot");
     assert_same_files("printed.dot", "plan.dot");
     ASSERT_RUNS("plan", "g.yaml", "image=in.pgm", "--draw", "a $b;.SVG");
-    ck_assert_str_eq(read_bytes("stderr", NULL), "");
+    ck_assert_str_eq(read_bytes("stderr", nullptr), "");
     assert_printed("a $b;.SVG", ">4x3, 2 stages fused</text>");
     assert_printed("a $b;.SVG", ">image</text>");
 }
@@ -45,10 +45,10 @@ START_TEST(a_drawing_that_fails_keeps_the_old_file)
     assert_printed("stderr", "may not overwrite the input");
     write_text("plan.svg", "old");
     ck_assert_int_eq(run_program((const char *[]){"/usr/bin/env", "PATH=.", COMMAND, "plan", edges,
-                                                  "image=in.pgm", "--draw=plan.svg", NULL}),
+                                                  "image=in.pgm", "--draw=plan.svg", nullptr}),
                      1);
     assert_printed("stderr", "install graphviz");
-    ck_assert_str_eq(read_bytes("plan.svg", NULL), "old");
+    ck_assert_str_eq(read_bytes("plan.svg", nullptr), "old");
 }
 
 START_TEST(a_trace_has_each_frames_work)

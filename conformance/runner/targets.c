@@ -17,18 +17,18 @@ enum {
 static const struct example {
     const char *name, *second, *arguments[MAX_ARGUMENTS], *first;
 } examples[] = {
-    {"edges", NULL, {"image=left.pgm", "edges=a.npy"}},
-    {"canny", NULL, {"image=left.pgm", "edges=a.npy"}},
+    {"edges", nullptr, {"image=left.pgm", "edges=a.npy"}},
+    {"canny", nullptr, {"image=left.pgm", "edges=a.npy"}},
     {"harris", "b.json", {"image=left.pgm", "overlay=a.npy", "corners=b.json"}},
     {"sobel", "b.npy", {"image=left.pgm", "gx=a.npy", "gy=b.npy"}},
-    {"warp", NULL, {"image=left.pgm", "warped=a.npy"}},
+    {"warp", nullptr, {"image=left.pgm", "warped=a.npy"}},
     {"stereo", "b.npy", {"left=left.pgm", "right=right.pgm", "disparity=a.npy", "picture=b.npy"}},
     {"stereo_depth",
      "b.npy",
      {"left=left.pgm", "right=right.pgm", "disparity=a.npy", "depth=b.npy"}},
     {"tracker", "b.csv", {"image=*t.pgm", "overlay=a.raw", "points=b.csv"}, "a.raw"},
     {"rgbd", "b.npy", {"depth=left.pgm", "quarter=a.npy", "dx=b.npy", "--set=sigma_depth=9"}},
-    {"thumbnail", NULL, {"image=left.pgm", "thumbnail=a.npy", "--set=box=[40, 40]"}},
+    {"thumbnail", nullptr, {"image=left.pgm", "thumbnail=a.npy", "--set=box=[40, 40]"}},
     {"inspection",
      "b.json",
      {"image=left.pgm", "flat=a.npy", "blobs=b.json", "--set=size=[100, 50]",
@@ -41,7 +41,7 @@ static const struct example {
 
 static const struct example aloe = {
     "stereo",
-    NULL,
+    nullptr,
     {("left=" ALOE "L.png"), ("right=" ALOE "R.png"), "disparity=a.npy", "--set=iterations=8",
      "--set=levels=2", "--set=max_data=25", "--set=data_weight=0.1", "--set=max_discontinuity=15"}};
 
@@ -78,7 +78,7 @@ static void run_example(const struct example *example, const char *where)
     snprintf(graph, sizeof graph, "%s/examples/%s.yaml", VXL_SOURCE_DIR, example->name);
     const char *arguments[5 + MAX_ARGUMENTS + 1] = {COMMAND, "run", graph, "--target", where};
     memcpy(arguments + 5, example->arguments, sizeof example->arguments);
-    ck_assert_msg(run_program(arguments) == 0, "%.1500s", read_bytes("stderr", NULL));
+    ck_assert_msg(run_program(arguments) == 0, "%.1500s", read_bytes("stderr", nullptr));
 }
 
 static void compare(const struct example *example)
@@ -90,9 +90,9 @@ static void compare(const struct example *example)
         ck_assert_int_eq(rename(files[i], expected[i]), 0);
     run_example(example, target());
     for (int i = 0; i < 2 && files[i]; i++)
-        ck_assert_msg(run_program((const char *[]){"/usr/bin/cmp", files[i], expected[i], NULL}) ==
-                          0,
-                      "%s on %s: %s differs", example->name, target(), files[i]);
+        ck_assert_msg(
+            run_program((const char *[]){"/usr/bin/cmp", files[i], expected[i], nullptr}) == 0,
+            "%s on %s: %s differs", example->name, target(), files[i]);
 }
 
 START_TEST(an_example_gives_the_generic_bytes)

@@ -47,7 +47,7 @@ static struct loaded load(const char *text, vxl_binding_t binding, const vxl_set
         pixels[i / WIDTH][i % WIDTH] = ramp(i % WIDTH, i / WIDTH);
     struct loaded loaded = {vxCreateImage(context, WIDTH, HEIGHT, VX_DF_IMAGE_U8)};
     copy_pixels(loaded.input, pixels, WIDTH, HEIGHT, VX_WRITE_ONLY);
-    const vxl_binding_t bindings[] = {{"in", (vx_reference)loaded.input}, binding, {NULL}};
+    const vxl_binding_t bindings[] = {{"in", (vx_reference)loaded.input}, binding, {}};
     mkdir("graphs", 0755);
     write_text("graphs/g.yaml", text);
     loaded.graph = vxlLoadGraph(context, "graphs/g.yaml", bindings, params, &loaded.file);
@@ -59,7 +59,7 @@ static struct loaded load(const char *text, vxl_binding_t binding, const vxl_set
 
 static struct loaded load_plain(const char *text)
 {
-    return load(text, (vxl_binding_t){NULL}, NULL);
+    return load(text, (vxl_binding_t){}, nullptr);
 }
 
 static void unload(struct loaded *loaded)
@@ -131,8 +131,8 @@ START_TEST(numbers_ignore_the_locale)
 
 START_TEST(a_matrix_comes_from_a_setting_or_a_file)
 {
-    const vxl_setting_t params[] = {{"m", SHIFT}, {NULL}};
-    check_shifted(load(HEAD "params: {m: }\n" WARP("$m"), (vxl_binding_t){NULL}, params));
+    const vxl_setting_t params[] = {{"m", SHIFT}, {}};
+    check_shifted(load(HEAD "params: {m: }\n" WARP("$m"), (vxl_binding_t){}, params));
 
     write_text("m.json", SHIFT);
     check_shifted(load_plain(HEAD "data: {m: {type: matrix, file: ../m.json}}\n" WARP("m")));
@@ -143,7 +143,7 @@ START_TEST(a_matrix_comes_from_a_setting_or_a_file)
                               "\0\1\0\0\0\0\0\1\0\2\0\1";
     write_bytes("m.NPY", npy, sizeof npy - 1);
     check_shifted(load("vxlite: 1\ninputs: {in: u8, m: {type: matrix, value: [[9]]}}\n" WARP("m"),
-                       (vxl_binding_t){"m", .path = "m.NPY"}, NULL));
+                       (vxl_binding_t){"m", .path = "m.NPY"}, nullptr));
 }
 
 static const struct {
@@ -225,14 +225,14 @@ START_TEST(only_bound_outputs_are_computed)
     ck_assert_int_eq(border.mode, VXL_BORDER_AUTO);
     unload(&loaded);
 
-    loaded = load(BRANCHES, (vxl_binding_t){"smoother"}, NULL);
+    loaded = load(BRANCHES, (vxl_binding_t){"smoother"}, nullptr);
     ck_assert_uint_eq(count_nodes(loaded.graph), 2);
     ck_assert_ptr_null(vxlGetGraphObject(loaded.file, "mask"));
     ASSERT_HAS(vxlGetLoadError(), "no bound output needs it");
     unload(&loaded);
 
     vx_image mine = vxCreateImage(context, WIDTH, HEIGHT, VX_DF_IMAGE_U8);
-    loaded = load(BRANCHES, (vxl_binding_t){"mask", (vx_reference)mine}, NULL);
+    loaded = load(BRANCHES, (vxl_binding_t){"mask", (vx_reference)mine}, nullptr);
     ck_assert_uint_eq(count_nodes(loaded.graph), 1);
     ck_assert_ptr_eq(vxlGetGraphObject(loaded.file, "mask"), mine);
     unload(&loaded);
@@ -243,11 +243,11 @@ START_TEST(a_file_describes_itself_and_builds_again)
 {
     vxl_graph_file file;
     write_text("g.yaml", BRANCHES);
-    const vxl_setting_t misspelt[] = {{"levle", "1"}, {NULL}};
+    const vxl_setting_t misspelt[] = {{"levle", "1"}, {}};
     ck_assert_int_eq(vxlOpenGraphFile("g.yaml", misspelt, &file), VX_ERROR_INVALID_PARAMETERS);
     ASSERT_HAS(vxlGetLoadError(), "did you mean 'level'?");
 
-    ASSERT_OK(vxlOpenGraphFile("g.yaml", NULL, &file));
+    ASSERT_OK(vxlOpenGraphFile("g.yaml", nullptr, &file));
     ck_assert_str_eq(vxlGetGraphParamName(file, 0), "level");
     ck_assert_uint_eq(vxlGetGraphInput(file, 0)->formats[0], VX_DF_IMAGE_U8);
     ck_assert_int_eq(vxlGetGraphOutput(file, 1)->type, VX_TYPE_ARRAY);
@@ -257,7 +257,7 @@ START_TEST(a_file_describes_itself_and_builds_again)
         bool is_wrong = width == 21;
         vx_image image =
             vxCreateImage(context, width, 9, is_wrong ? VX_DF_IMAGE_RGB : VX_DF_IMAGE_U8);
-        const vxl_binding_t bindings[] = {{"in", (vx_reference)image}, {NULL}};
+        const vxl_binding_t bindings[] = {{"in", (vx_reference)image}, {}};
         vx_graph graph = vxlBuildGraph(context, file, bindings);
         ASSERT_OK(vxReleaseImage(&image));
         if (is_wrong) {
@@ -274,26 +274,24 @@ START_TEST(a_file_describes_itself_and_builds_again)
 }
 
 /* Its output comes first, and is 2 * the scalar everywhere. */
-static vx_status VX_CALLBACK paint(vx_node node, const vx_reference *params, vx_uint32 count)
+static vx_status VX_CALLBACK paint(vx_node, const vx_reference *params, vx_uint32)
 {
-    (void)node, (void)count;
     vx_float32 level = 0;
     ASSERT_OK(vxCopyScalar((vx_scalar)params[2], &level, VX_READ_ONLY, VX_MEMORY_TYPE_HOST));
     return vxSetImagePixelValues((vx_image)params[0],
                                  &(vx_pixel_value_t){.U8 = (vx_uint8)(2 * level)});
 }
 
-static vx_status VX_CALLBACK validate(vx_node node, const vx_reference params[], vx_uint32 count,
+static vx_status VX_CALLBACK validate(vx_node, const vx_reference params[], vx_uint32,
                                       vx_meta_format metas[])
 {
-    (void)node, (void)count;
     return vxSetMetaFormatFromReference(metas[0], params[1]);
 }
 
 START_TEST(a_user_kernel_is_a_node)
 {
     vx_kernel kernel = vxAddUserKernel(context, "test.paint", VX_KERNEL_BASE(VX_ID_USER, 1), paint,
-                                       3, validate, NULL, NULL);
+                                       3, validate, nullptr, nullptr);
     for (vx_uint32 i = 0; i < 3; i++)
         ASSERT_OK(vxAddParameterToKernel(kernel, i, i ? VX_INPUT : VX_OUTPUT,
                                          i < 2 ? VX_TYPE_IMAGE : VX_TYPE_FLOAT32,

@@ -139,7 +139,7 @@ static const struct {
 static const char *refusal(void)
 {
     vxl_graph_file file;
-    ck_assert_ptr_null(vxlLoadGraph(context, "g.yaml", NULL, NULL, &file));
+    ck_assert_ptr_null(vxlLoadGraph(context, "g.yaml", nullptr, nullptr, &file));
     ck_assert_ptr_null(file);
     return vxlGetLoadError();
 }

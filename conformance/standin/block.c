@@ -141,7 +141,7 @@ static void create_fibers(unsigned count)
 {
     static unsigned created;
     for (; created < count; created++) {
-        char *mapping = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE,
+        char *mapping = mmap(nullptr, GUARD_BYTES + STACK_BYTES, PROT_NONE,
                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
         REQUIRE(mapping != MAP_FAILED);
         REQUIRE(mprotect(mapping + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) == 0);

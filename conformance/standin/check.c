@@ -7,11 +7,11 @@
 #include "conformance/standin/compiler.h"
 
 static struct {
-    __typeof__(nvrtcCreateProgram) *create;
-    __typeof__(nvrtcCompileProgram) *compile;
-    __typeof__(nvrtcGetProgramLogSize) *log_size;
-    __typeof__(nvrtcGetProgramLog) *log;
-    __typeof__(nvrtcDestroyProgram) *destroy;
+    typeof(nvrtcCreateProgram) *create;
+    typeof(nvrtcCompileProgram) *compile;
+    typeof(nvrtcGetProgramLogSize) *log_size;
+    typeof(nvrtcGetProgramLog) *log;
+    typeof(nvrtcDestroyProgram) *destroy;
 } real;
 
 static void load(void)
@@ -41,7 +41,7 @@ static bool check_for(const struct standin_job *job, const char *architecture)
     const char *options[MAX_OPTIONS + 2] = {architecture, "--ptxas-options=-v"};
     memcpy(options + 2, job->options, (size_t)job->option_count * sizeof *options);
     nvrtcProgram program;
-    if (real.create(&program, job->source, "vxlite", 0, NULL, NULL) != NVRTC_SUCCESS)
+    if (real.create(&program, job->source, "vxlite", 0, nullptr, nullptr) != NVRTC_SUCCESS)
         return false;
     bool compiled = real.compile(program, job->option_count + 2, options) == NVRTC_SUCCESS;
     size_t size = 0;

@@ -45,14 +45,14 @@ static double seconds(void)
 /* From malloc, or NULL. */
 static char *read_text(const char *path)
 {
-    char *text = NULL;
+    char *text = nullptr;
     size_t size = 0;
     FILE *file = fopen(path, "re");
     if (!file)
-        return NULL;
+        return nullptr;
     if (getdelim(&text, &size, '\0', file) < 0) {
         free(text);
-        text = NULL;
+        text = nullptr;
     }
     fclose(file);
     return text;
@@ -67,7 +67,7 @@ static pid_t start(const struct build *build, const char *const *arguments)
                                      O_WRONLY | O_CREAT | O_APPEND, 0644);
     pid_t process;
     int error =
-        posix_spawn(&process, STANDIN_CXX, &actions, NULL, (char *const *)arguments, environ);
+        posix_spawn(&process, STANDIN_CXX, &actions, nullptr, (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     return error ? 0 : process;
 }
@@ -86,7 +86,7 @@ static bool preprocess(const struct build *build, const char *source)
     fputs(source, file);
     fclose(file);
     const char *const arguments[] = {STANDIN_CXX,
-                                     "-std=c++20",
+                                     "-std=c++23",
                                      "-E",
                                      "-w",
                                      "-nostdinc",
@@ -97,7 +97,7 @@ static bool preprocess(const struct build *build, const char *source)
                                      build->paths[SOURCE],
                                      "-o",
                                      build->paths[PREPROCESSED],
-                                     NULL};
+                                     nullptr};
     return succeeds(start(build, arguments));
 }
 
@@ -114,7 +114,7 @@ static bool export_kernels(const struct build *build)
 {
     static const char marker[] = "standin_bounds";
     char *text = read_text(build->paths[PREPROCESSED]);
-    FILE *file = text ? fopen(build->paths[PREPROCESSED], "ae") : NULL;
+    FILE *file = text ? fopen(build->paths[PREPROCESSED], "ae") : nullptr;
     for (const char *at = text; file && (at = strstr(at, marker));) {
         at += strlen(marker);
         const char *bounds = at;
@@ -139,11 +139,11 @@ static pid_t start_compiler(const struct build *build)
 {
     /* clang-format off */
     const char *const arguments[] = {
-        STANDIN_CXX, "-std=c++20", "-O1", "-march=native", "-pipe", "-w",
+        STANDIN_CXX, "-std=c++23", "-O1", "-march=native", "-pipe", "-w",
         "-ffp-contract=off", "-fno-math-errno", "-fno-strict-aliasing", "-fno-exceptions",
         "-fsanitize=alignment", "-fno-sanitize-recover=all", "-fvisibility=hidden",
         "-fPIC", "-shared", "-nostdlib", build->paths[PREPROCESSED],
-        "-o", build->paths[LIBRARY], "-lm", NULL};
+        "-o", build->paths[LIBRARY], "-lm", nullptr};
     /* clang-format on */
     return start(build, arguments);
 }

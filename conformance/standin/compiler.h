@@ -2,7 +2,6 @@
 #ifndef VXL_STANDIN_COMPILER_H
 #define VXL_STANDIN_COMPILER_H
 
-#include <stdbool.h>
 #include <stdio.h>
 
 #include "conformance/standin/setting.h"

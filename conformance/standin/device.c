@@ -16,8 +16,8 @@ struct standin_counters standin_counters;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static atomic_bool started;
 static struct CUctx_st contexts[MAX_DEVICES];
-static _Thread_local CUcontext stack[MAX_CONTEXT_DEPTH];
-static _Thread_local int depth;
+static thread_local CUcontext stack[MAX_CONTEXT_DEPTH];
+static thread_local int depth;
 
 void standin_abort(const char *format, ...)
 {
@@ -96,7 +96,7 @@ static CUresult explain(CUresult error, bool name, const char **text)
         {CUDA_ERROR_INVALID_IMAGE, "CUDA_ERROR_INVALID_IMAGE", "the binary is not valid"},
         {CUDA_ERROR_NOT_FOUND, "CUDA_ERROR_NOT_FOUND", "there is no such symbol"},
     };
-    *text = NULL;
+    *text = nullptr;
     for (size_t i = 0; i < sizeof errors / sizeof *errors; i++)
         if (errors[i].error == error)
             *text = name ? errors[i].name : errors[i].meaning;
@@ -197,14 +197,13 @@ CUresult cuCtxPopCurrent(CUcontext *pctx)
 
 CUresult cuCtxGetCurrent(CUcontext *pctx)
 {
-    *pctx = depth ? stack[depth - 1] : NULL;
+    *pctx = depth ? stack[depth - 1] : nullptr;
     return CUDA_SUCCESS;
 }
 
 /* The real NVRTC looks here for the driver's compile cache, and does without. */
-CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *pExportTableId)
+CUresult cuGetExportTable(const void **ppExportTable, const CUuuid *)
 {
-    (void)pExportTableId;
-    *ppExportTable = NULL;
+    *ppExportTable = nullptr;
     return CUDA_ERROR_NOT_SUPPORTED;
 }

@@ -3,7 +3,6 @@
 #define VXL_STANDIN_DRIVER_H
 
 #include <cuda.h>
-#include <stdbool.h>
 
 #include "conformance/standin/kernel.h"
 #include "conformance/standin/setting.h"
@@ -23,7 +22,7 @@ struct CUctx_st {
 
 extern struct standin_counters standin_counters;
 
-_Noreturn void standin_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn]] void standin_abort(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 #define REQUIRE(condition)                                                                         \
     ((condition) ? (void)0 : standin_abort("%s requires %s", __func__, #condition))

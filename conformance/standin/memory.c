@@ -38,7 +38,7 @@ static size_t round_up(size_t size, size_t multiple)
 static char *allocate(struct allocation **list, CUcontext context, size_t size)
 {
     size_t page = page_size(), usable = round_up(size, page);
-    char *mapping = mmap(NULL, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    char *mapping = mmap(nullptr, usable + 2 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     REQUIRE(mapping != MAP_FAILED);
     REQUIRE(mprotect(mapping + page, usable, PROT_READ | PROT_WRITE) == 0);
     memset(mapping + page, GARBAGE, usable);
@@ -115,9 +115,8 @@ static size_t free_bytes(CUcontext context)
     return total > context->allocated_bytes ? total - context->allocated_bytes : 0;
 }
 
-CUresult cuDeviceTotalMem(size_t *bytes, CUdevice dev)
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice)
 {
-    (void)dev;
     *bytes = total_bytes();
     return CUDA_SUCCESS;
 }
@@ -255,7 +254,7 @@ static void run_copy(struct standin_work *work)
 
 static bool is_pageable(const void *host, size_t size)
 {
-    bool pinned = find(pinned_allocations, (uintptr_t)host, 1) != NULL;
+    bool pinned = find(pinned_allocations, (uintptr_t)host, 1) != nullptr;
     REQUIRE(host && (!pinned || find(pinned_allocations, (uintptr_t)host, size)));
     return !pinned;
 }
@@ -304,18 +303,18 @@ static CUresult copy_span(void *to_host, CUdeviceptr to, const void *from_host, 
 CUresult cuMemcpyHtoDAsync(CUdeviceptr dstDevice, const void *srcHost, size_t ByteCount,
                            CUstream hStream)
 {
-    return copy_span(NULL, dstDevice, srcHost, 0, ByteCount, hStream);
+    return copy_span(nullptr, dstDevice, srcHost, 0, ByteCount, hStream);
 }
 
 CUresult cuMemcpyDtoHAsync(void *dstHost, CUdeviceptr srcDevice, size_t ByteCount, CUstream hStream)
 {
-    return copy_span(dstHost, 0, NULL, srcDevice, ByteCount, hStream);
+    return copy_span(dstHost, 0, nullptr, srcDevice, ByteCount, hStream);
 }
 
 CUresult cuMemcpyDtoDAsync(CUdeviceptr dstDevice, CUdeviceptr srcDevice, size_t ByteCount,
                            CUstream hStream)
 {
-    return copy_span(NULL, dstDevice, NULL, srcDevice, ByteCount, hStream);
+    return copy_span(nullptr, dstDevice, nullptr, srcDevice, ByteCount, hStream);
 }
 
 static bool is_modelled(CUmemorytype type)

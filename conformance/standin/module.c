@@ -1,7 +1,6 @@
 /* The stand-in's modules and launches. A module is a shared library that compile.c made. */
 #include <dlfcn.h>
 #include <limits.h>
-#include <stdalign.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -30,7 +29,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     CUcontext context = standin_enter();
     size_t length = strlen(STANDIN_BINARY_PREFIX);
-    void *library = NULL;
+    void *library = nullptr;
     if (strncmp(image, STANDIN_BINARY_PREFIX, length) == 0)
         library = dlopen((const char *)image + length, RTLD_NOW | RTLD_LOCAL);
     if (!library)
@@ -99,7 +98,7 @@ static void run_launch(struct standin_work *work)
             continue;
         CUdeviceptr pointer;
         memcpy(&pointer, launch->arguments[i], sizeof pointer);
-        char *real = pointer ? standin_resolve(work->context, pointer, 0) : NULL;
+        char *real = pointer ? standin_resolve(work->context, pointer, 0) : nullptr;
         memcpy(launch->arguments[i], &real, sizeof real);
     }
     standin_run_grid(kernel, launch->grid, launch->block, launch->arguments);

@@ -42,11 +42,9 @@ nvrtcResult nvrtcGetSupportedArchs(int *supportedArchs)
     return NVRTC_SUCCESS;
 }
 
-nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *name,
-                               int numHeaders, const char *const *headers,
-                               const char *const *includeNames)
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *, int numHeaders,
+                               const char *const *headers, const char *const *includeNames)
 {
-    (void)name;
     if (numHeaders || headers || includeNames)
         return NVRTC_ERROR_INVALID_INPUT;
     nvrtcProgram program = calloc(1, sizeof *program);
@@ -66,15 +64,15 @@ nvrtcResult nvrtcDestroyProgram(nvrtcProgram *prog)
     free((*prog)->source);
     free((*prog)->log);
     free(*prog);
-    *prog = NULL;
+    *prog = nullptr;
     return NVRTC_SUCCESS;
 }
 
 /* The driver runs a cubin of the device's own architecture, and PTX of one that is no newer. */
 static bool suits_device(const char *target, bool cubin)
 {
-    const char *number = target ? strchr(target, '_') : NULL;
-    long given = number ? strtol(number + 1, NULL, 10) : 0;
+    const char *number = target ? strchr(target, '_') : nullptr;
+    long given = number ? strtol(number + 1, nullptr, 10) : 0;
     long device = standin_setting("STANDIN_ARCHITECTURE", 90);
     for (int i = 0; i < ARCHITECTURE_COUNT; i++)
         if (architectures[i] == given)
@@ -85,7 +83,7 @@ static bool suits_device(const char *target, bool cubin)
 static bool compile(nvrtcProgram program, int count, const char *const *options, FILE *log)
 {
     static const char prefix[] = "--gpu-architecture=";
-    const char *others[MAX_OPTIONS], *target = NULL;
+    const char *others[MAX_OPTIONS], *target = nullptr;
     struct standin_job job = {.source = program->source, .options = others, .log = log};
     bool contracts = true;
     for (int i = 0; i < count; i++) {
@@ -97,7 +95,7 @@ static bool compile(nvrtcProgram program, int count, const char *const *options,
     }
     program->has_cubin = target && strncmp(target, "sm_", 3) == 0;
 
-    const char *problem = NULL;
+    const char *problem = nullptr;
     if (!suits_device(target, program->has_cubin))
         problem = "the architecture does not suit the device";
     else if (contracts)
@@ -147,12 +145,12 @@ nvrtcResult nvrtcGetProgramLog(nvrtcProgram prog, char *log)
 
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram prog, size_t *cubinSizeRet)
 {
-    return give_size(prog->has_cubin ? prog->binary : NULL, cubinSizeRet);
+    return give_size(prog->has_cubin ? prog->binary : nullptr, cubinSizeRet);
 }
 
 nvrtcResult nvrtcGetCUBIN(nvrtcProgram prog, char *cubin)
 {
-    return give_text(prog->has_cubin ? prog->binary : NULL, cubin);
+    return give_text(prog->has_cubin ? prog->binary : nullptr, cubin);
 }
 
 nvrtcResult nvrtcGetPTXSize(nvrtcProgram prog, size_t *ptxSizeRet)

@@ -7,7 +7,7 @@
 static inline long standin_setting(const char *name, long fallback)
 {
     const char *text = getenv(name);
-    return text && *text ? strtol(text, NULL, 10) : fallback;
+    return text && *text ? strtol(text, nullptr, 10) : fallback;
 }
 
 #endif

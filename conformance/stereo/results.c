@@ -71,9 +71,9 @@ static void judge_rig(struct rig *rig, const struct named_problem *named)
         call.args[2 + i] = &scalars[i];
     }
     call.args[2 + COUNT(numbers)] = &rig->disparity;
-    call.args[3 + COUNT(numbers)] = named->problem.has_subpixel ? &rig->subpixel : NULL;
+    call.args[3 + COUNT(numbers)] = named->problem.has_subpixel ? &rig->subpixel : nullptr;
     char why[TEXT_SIZE];
-    ck_assert_msg(judge(&call, NULL, why), "%s: %s", named->name, why);
+    ck_assert_msg(judge(&call, nullptr, why), "%s: %s", named->name, why);
 }
 
 static bool has_target(const char *target)
@@ -170,7 +170,7 @@ START_TEST(follows_a_setting_that_changes_between_runs)
     run_rig(&rig);
     assert_flat(&rig.disparity, 0, 0);
 
-    vx_scalar scalar = NULL;
+    vx_scalar scalar = nullptr;
     vx_int32 disparities = 16;
     ASSERT_OK(vxQueryParameter(vxGetParameterByIndex(rig.node, 2), VX_PARAMETER_REF, &scalar,
                                sizeof(scalar)));

@@ -27,7 +27,7 @@ struct rig open_rig(const struct problem *problem, const char *target, vx_uint32
     rig.node = vxlStereoBPSubpixelNode(
         rig.graph, import(rig.context, &rig.left), import(rig.context, &rig.right),
         &problem->params, import(rig.context, &rig.disparity),
-        problem->has_subpixel ? import(rig.context, &rig.subpixel) : NULL);
+        problem->has_subpixel ? import(rig.context, &rig.subpixel) : nullptr);
     ASSERT_OK(vxSetNodeTarget(rig.node, VX_TARGET_STRING, target));
     return rig;
 }

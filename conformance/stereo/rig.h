@@ -16,15 +16,11 @@
 /* disparities, iterations, levels, max_data, data_weight, max_discontinuity, jump, messages, cost,
  * left_right_check */
 #define DEFAULTS_WITH(disparities, levels, messages)                                               \
-    {                                                                                              \
-        disparities, 5, levels, 10, 0.07F, 1.7F, 1, messages, PLAIN                                \
-    }
+    {disparities, 5, levels, 10, 0.07F, 1.7F, 1, messages, PLAIN}
 
 /* Those of examples/stereo_depth.yaml. */
 #define BEST_WITH(disparities, levels)                                                             \
-    {                                                                                              \
-        disparities, 4, levels, 15, 0.1F, 3, 0.7F, S16, CENSUS, vx_true_e                          \
-    }
+    {disparities, 4, levels, 15, 0.1F, 3, 0.7F, S16, CENSUS, vx_true_e}
 
 struct problem {
     vx_df_image format;

@@ -55,7 +55,7 @@ static int defined_pixel(const struct warp *warp, const struct raster *from, int
 
 void assert_defined(const struct warp *warp, const struct raster *from, const struct raster *to)
 {
-    const float(*m)[3] = warp->matrix;
+    const float (*m)[3] = warp->matrix;
     for (int y = 0; y < to->height; y++) {
         for (int x = 0; x < to->width; x++) {
             int expected = defined_pixel(warp, from, x, y), given = *pixel_of(to, x, y);

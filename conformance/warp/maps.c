@@ -64,7 +64,7 @@ START_TEST(each_lens_model_has_opencvs_map)
         {VXL_LENS_EQUIDISTANT, 4, {40.049026f, 25.99268f, 136.46309f, 95.17084f}},
     };
     vx_context context = open_target(ON_VECTORS);
-    vx_image output = image_of(context, VXL_DF_IMAGE_F32X3, WIDTH, HEIGHT, NULL);
+    vx_image output = image_of(context, VXL_DF_IMAGE_F32X3, WIDTH, HEIGHT, nullptr);
     vx_graph graph = vxCreateGraph(context);
     run_once(graph,
              vxlRectifyNode(graph, new_ramps(context), matrix_of(context, 3, 3, CAMERA),
@@ -84,10 +84,10 @@ START_TEST(the_map_follows_its_matrices)
     vx_context context = open_target(_i);
     if (!context)
         return;
-    vx_image output = image_of(context, VXL_DF_IMAGE_F32X3, WIDTH, HEIGHT, NULL);
+    vx_image output = image_of(context, VXL_DF_IMAGE_F32X3, WIDTH, HEIGHT, nullptr);
     vx_matrix projection = vxCreateMatrix(context, VX_TYPE_FLOAT32, 3, 3);
     vx_graph graph = vxCreateGraph(context);
-    vxlRectifyNode(graph, new_ramps(context), matrix_of(context, 3, 3, CAMERA), NULL, NULL,
+    vxlRectifyNode(graph, new_ramps(context), matrix_of(context, 3, 3, CAMERA), nullptr, nullptr,
                    projection, VXL_LENS_PLUMB_BOB, VX_INTERPOLATION_BILINEAR, output);
     ASSERT_OK(vxProcessGraph(graph));
     assert_source(output, 30, 20, 0, 0);
@@ -127,7 +127,7 @@ START_TEST(a_wrong_calibration_is_refused)
     for (int i = 0; i < COUNT(mistakes); i++) {
         vx_graph graph = vxCreateGraph(context);
         vxlRectifyNode(graph, image, matrix_of(context, 3, 3, mistakes[i].camera),
-                       matrix_of(context, mistakes[i].count, 1, mistakes[i].distortion), NULL,
+                       matrix_of(context, mistakes[i].count, 1, mistakes[i].distortion), nullptr,
                        matrix_of(context, mistakes[i].projection_rows, 4, PROJECTION),
                        mistakes[i].model, VX_INTERPOLATION_BILINEAR,
                        vxCreateImage(context, WIDTH, HEIGHT, VX_DF_IMAGE_U8));

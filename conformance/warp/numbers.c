@@ -5,7 +5,7 @@
 /* Copies between the image and numbers, in the direction of `usage`. */
 static void transfer(vx_image image, vx_enum usage, float **numbers)
 {
-    vx_rectangle_t whole = {0};
+    vx_rectangle_t whole = {};
     vx_df_image code = 0;
     ASSERT_OK(vxQueryImage(image, VX_IMAGE_WIDTH, &whole.end_x, sizeof(whole.end_x)));
     ASSERT_OK(vxQueryImage(image, VX_IMAGE_HEIGHT, &whole.end_y, sizeof(whole.end_y)));
@@ -57,14 +57,14 @@ vx_image image_of(vx_context context, vx_df_image format, int width, int height,
 
 float *read_numbers(vx_image image)
 {
-    float *numbers = NULL;
+    float *numbers = nullptr;
     transfer(image, VX_READ_ONLY, &numbers);
     return numbers;
 }
 
 void run_once(vx_graph graph, vx_node node, vx_enum border)
 {
-    const vx_border_t mode = {border, {.reserved = {0}}};
+    const vx_border_t mode = {border, {}};
     ASSERT_OK(vxSetNodeAttribute(node, VX_NODE_BORDER, &mode, sizeof(mode)));
     ASSERT_OK(vxProcessGraph(graph));
     ASSERT_OK(vxReleaseNode(&node));

@@ -12,7 +12,7 @@ static float *resized(vx_context context, vx_df_image format, struct shape shape
                       const float *numbers, vx_enum interpolation, vx_enum border)
 {
     vx_image input = image_of(context, format, shape.width, shape.height, numbers);
-    vx_image output = image_of(context, format, shape.new_width, shape.new_height, NULL);
+    vx_image output = image_of(context, format, shape.new_width, shape.new_height, nullptr);
     vx_graph graph = vxCreateGraph(context);
     run_once(graph,
              format == VX_DF_IMAGE_U1

@@ -19,7 +19,7 @@ struct raster new_raster(int width, int height, enum layout layout)
     size_t size = (size_t)raster.pitch * (height - 1) + width;
     size_t rounded = (size + page - 1) / page * page;
     raster.mapped = rounded + 2 * page;
-    raster.mapping = mmap(NULL, raster.mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    raster.mapping = mmap(nullptr, raster.mapped, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     ck_assert_ptr_ne(raster.mapping, MAP_FAILED);
     raster.pixels = raster.mapping + page + (layout == GUARD_BEFORE ? 0 : rounded - size);
     if (layout == ROWS_FAR_APART)
@@ -65,7 +65,7 @@ vx_context open_target(enum target target)
     if (!search.found) {
         fprintf(stderr, "%s is skipped on %s, which is not available\n", tcase_name(), search.name);
         ASSERT_OK(vxReleaseContext(&context));
-        return NULL;
+        return nullptr;
     }
     ASSERT_OK(vxlSetDefaultTarget(context, search.name));
     return context;

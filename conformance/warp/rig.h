@@ -3,7 +3,6 @@
 #define VXL_CONFORMANCE_WARP_RIG_H
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

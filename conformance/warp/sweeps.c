@@ -78,7 +78,7 @@ static void sweep(vx_context context, struct warp warp, const struct raster *fro
         const vx_rectangle_t part = {below(from->width / 3 + 1), below(from->height / 3 + 1),
                                      from->width - below(from->width / 3 + 1),
                                      from->height - below(from->height / 3 + 1)};
-        warp.valid = below(4) ? NULL : &part;
+        warp.valid = below(4) ? nullptr : &part;
         draw_matrix(warp.matrix, from, to);
         run_rig(&rig, &warp);
         assert_defined(&warp, from, to);

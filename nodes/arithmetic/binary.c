@@ -13,13 +13,13 @@ const vxl_signature_t vxl_widening_signatures[] = {
 const vxl_choice_t vxl_overflow_policies[] = {
     {"wrap", VX_CONVERT_POLICY_WRAP},
     {"saturate", VX_CONVERT_POLICY_SATURATE},
-    {NULL},
+    {},
 };
 
 const vxl_choice_t vxl_rounding_policies[] = {
     {"to_zero", VX_ROUND_POLICY_TO_ZERO},
     {"to_nearest_even", VX_ROUND_POLICY_TO_NEAREST_EVEN},
-    {NULL},
+    {},
 };
 
 static vx_enum sample_type_of(vx_reference object)

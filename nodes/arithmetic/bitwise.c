@@ -21,7 +21,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
     vx_enum kernel = node->op->info.kernel;
     bool is_unary = kernel == VX_KERNEL_NOT;
     const struct vxl_stage stage = {
-        .in = {node->params[0], is_unary ? NULL : node->params[1]},
+        .in = {node->params[0], is_unary ? nullptr : node->params[1]},
         .out = {node->params[is_unary ? 1 : 2]},
         .body = is_unary                  ? &bitwise_not
                 : kernel == VX_KERNEL_AND ? &bitwise_and

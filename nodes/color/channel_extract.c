@@ -9,7 +9,7 @@ enum {
 static const vxl_choice_t channels[] = {
     {"r", VX_CHANNEL_R}, {"g", VX_CHANNEL_G}, {"b", VX_CHANNEL_B}, {"a", VX_CHANNEL_A},
     {"y", VX_CHANNEL_Y}, {"u", VX_CHANNEL_U}, {"v", VX_CHANNEL_V}, {"0", VX_CHANNEL_0},
-    {"1", VX_CHANNEL_1}, {"2", VX_CHANNEL_2}, {"3", VX_CHANNEL_3}, {NULL},
+    {"1", VX_CHANNEL_1}, {"2", VX_CHANNEL_2}, {"3", VX_CHANNEL_3}, {},
 };
 
 static const vxl_param_info_t params[] = {
@@ -36,9 +36,8 @@ static int channel_number(vx_node node)
     return number >= 0 && number < count ? number : -1;
 }
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     const vxl_format_info_t *format = vxlFindFormat(vxl_node_image(node, INPUT)->format);
     if (channel_number(node) > 0) {
         meta->width /= format->chroma_width;

@@ -85,8 +85,8 @@ static void add_yuv_of_rgb(struct vxl_plan *plan, vx_node node, vx_image input,
     struct vxl_stage whole = {
         .name = to->narrow ? "luma" : "yuv",
         .in = {&input->base},
-        .out = {to->planes[0], to->narrow ? NULL : to->planes[1],
-                to->narrow ? NULL : to->planes[2]},
+        .out = {to->planes[0], to->narrow ? nullptr : to->planes[1],
+                to->narrow ? nullptr : to->planes[2]},
         .anywhere = true,
         .body = input->format == RGB ? &planes_of_rgb : &planes_of_rgbx,
     };

@@ -76,7 +76,7 @@ static vx_status check(vx_node node)
         return vxl_refuse(node, first, VX_ERROR_INVALID_TYPE,
                           "expected a delay's slot, given the whole delay");
     vx_status status =
-        model->type == VX_TYPE_TENSOR ? vxl_check_tensor(node, first, NULL) : VX_SUCCESS;
+        model->type == VX_TYPE_TENSOR ? vxl_check_tensor(node, first, nullptr) : VX_SUCCESS;
     if (status == VX_SUCCESS && output->type == VX_TYPE_OBJECT_ARRAY &&
         vxl_is_own(node->graph, output)) {
         status = vxl_infer_like(output, model);

@@ -19,7 +19,7 @@ static const vxl_choice_t operations[] = {
     {"add", VX_SCALAR_OP_ADD},           {"subtract", VX_SCALAR_OP_SUBTRACT},
     {"multiply", VX_SCALAR_OP_MULTIPLY}, {"divide", VX_SCALAR_OP_DIVIDE},
     {"modulus", VX_SCALAR_OP_MODULUS},   {"min", VX_SCALAR_OP_MIN},
-    {"max", VX_SCALAR_OP_MAX},           {NULL},
+    {"max", VX_SCALAR_OP_MAX},           {},
 };
 
 static const vxl_param_info_t params[] = {

@@ -49,10 +49,9 @@ static void expand(struct vxl_plan *plan, vx_node node)
     size_t capacity = vxl_pixel_count(input->width, input->height);
     if (vxl_node_number(node, NONMAX_SUPPRESSION) != 0) {
         vx_reference peaks = vxl_add_image(plan, input, U8);
-        struct vxl_stage suppression = vxl_suppression_stage(scores, U8, NULL, 3, peaks);
+        struct vxl_stage suppression = vxl_suppression_stage(scores, U8, nullptr, 3, peaks);
         suppression.name = "suppression";
-        vxl_add_stage(plan, node, &suppression)->borders[0] =
-            (vx_border_t){VX_BORDER_CONSTANT, {.reserved = {0}}};
+        vxl_add_stage(plan, node, &suppression)->borders[0] = (vx_border_t){VX_BORDER_CONSTANT, {}};
         scores = peaks;
         capacity = vxl_most_peaks(input->width, input->height);
     }

@@ -32,7 +32,7 @@ static void add_inner_stage(struct vxl_plan *plan, vx_node node, const char *nam
     stage.name = name;
     struct vxl_stage *added = vxl_add_stage(plan, node, &stage);
     for (int port = 0; port < VXL_PORTS; port++)
-        added->borders[port].constant_value = (vx_pixel_value_t){.reserved = {0}};
+        added->borders[port].constant_value = (vx_pixel_value_t){};
 }
 
 static void expand(struct vxl_plan *plan, vx_node node)
@@ -51,7 +51,8 @@ static void expand(struct vxl_plan *plan, vx_node node)
     add_inner_stage(
         plan, node, "score",
         vxl_score_stage(grad_x, grad_y, gradient_size, block_size, THRESHOLD, SENSITIVITY, score));
-    add_inner_stage(plan, node, "suppression", vxl_suppression_stage(score, F32, NULL, 3, peaks));
+    add_inner_stage(plan, node, "suppression",
+                    vxl_suppression_stage(score, F32, nullptr, 3, peaks));
     vxl_add_strength_list(plan, node, peaks, vxl_most_peaks(input->width, input->height),
                           MIN_DISTANCE, node->params[CORNERS], node->params[NUM_CORNERS]);
 }

@@ -54,9 +54,8 @@ static size_t share_start(const struct job *job, unsigned share)
     return job->count * share / job->shares;
 }
 
-static void count_share(const void *shared, unsigned share, unsigned worker)
+static void count_share(const void *shared, unsigned share, unsigned)
 {
-    (void)worker;
     const struct job job = *(const struct job *)shared;
     uint32_t *sizes = job.progress->next[share];
     memset(sizes, 0, sizeof(job.progress->next[0]));
@@ -88,9 +87,8 @@ static void place_buckets(const struct job *job)
     }
 }
 
-static void deal_share(const void *shared, unsigned share, unsigned worker)
+static void deal_share(const void *shared, unsigned share, unsigned)
 {
-    (void)worker;
     const struct job job = *(const struct job *)shared;
     uint32_t *next = job.progress->next[share];
     for (size_t i = share_start(&job, share), end = share_start(&job, share + 1); i < end; i++) {
@@ -150,9 +148,8 @@ static void write_corner(vx_keypoint_t *point, uint64_t key, int x_bits)
     point->tracking_status = 1;
 }
 
-static void write_share(const void *shared, unsigned share, unsigned worker)
+static void write_share(const void *shared, unsigned share, unsigned)
 {
-    (void)worker;
     const struct job job = *(const struct job *)shared;
     vx_keypoint_t *points = vxl_host_data(&job.corners->base);
     size_t shares = VXL_MAX(job.shares, 1), rank = job.corners->count * share / shares;

@@ -33,7 +33,7 @@ static int sort_by_two_bytes(uint64_t *keys, uint64_t *spare, size_t count)
         differing |= keys[i] ^ keys[0];
     int high = top_byte(differing), low = top_byte(differing & (((uint64_t)1 << high) - 1));
 
-    uint32_t highs[DIGITS] = {0}, lows[DIGITS] = {0};
+    uint32_t highs[DIGITS] = {}, lows[DIGITS] = {};
     for (size_t i = 0; i < count; i++) {
         highs[(uint8_t)(keys[i] >> high)]++;
         lows[(uint8_t)(keys[i] >> low)]++;

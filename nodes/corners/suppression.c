@@ -32,10 +32,10 @@ struct vxl_stage vxl_suppression_stage(vx_reference input, vx_df_image format, v
         .columns = variant->columns,
         .column_formats = {variant->ranks, variant->ranks, format, mask ? U8 : 0},
         .body = variant->rows,
-        .constants = {mask != NULL},
+        .constants = {mask != nullptr},
     };
     if (size == 3 && !mask) {
-        stage.columns = NULL;
+        stage.columns = nullptr;
         stage.body = variant->usual;
     }
     return stage;
@@ -66,8 +66,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
     const struct vxl_stage stage = vxl_suppression_stage(
         node->params[INPUT], vxl_node_image(node, INPUT)->format, node->params[MASK],
         (int)vxl_node_number(node, SIZE), node->params[OUTPUT]);
-    vxl_add_stage(plan, node, &stage)->borders[1].constant_value =
-        (vx_pixel_value_t){.reserved = {0}};
+    vxl_add_stage(plan, node, &stage)->borders[1].constant_value = (vx_pixel_value_t){};
 }
 
 const struct vxl_op vxl_non_max_suppression_op = {

@@ -108,7 +108,7 @@ BODY(canny_l2_s32, 32)
                                      has_fine ? neighbour_##lane(p, FINE, side) : never,           \
                                      side > 0 ? straight : never);                                 \
         v##lane grade = splat_##lane(GRADE_WEAK) - ones_##lane(above[1]);                          \
-        out_##lane(p, 0, PIXEL_U8, grade &ones_##lane(above[0]));                                  \
+        out_##lane(p, 0, PIXEL_U8, grade & ones_##lane(above[0]));                                 \
     }
 
 DEFINE_GRADE(i16, PIXEL_S16)

@@ -20,7 +20,7 @@ enum {
     OUTPUT
 };
 
-static const vxl_choice_t norms[] = {{"l1", VX_NORM_L1}, {"l2", VX_NORM_L2}, {NULL}};
+static const vxl_choice_t norms[] = {{"l1", VX_NORM_L1}, {"l2", VX_NORM_L2}, {}};
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The image.")},
@@ -105,7 +105,7 @@ static vx_reference add_grading(struct vxl_plan *plan, vx_node node)
     vxl_add_stage(plan, node, &measure);
     struct vxl_stage *added = vxl_add_stage(plan, node, &grade);
     for (int port = 0; port < ports; port++)
-        added->borders[port] = (vx_border_t){VX_BORDER_CONSTANT, {.reserved = {0}}};
+        added->borders[port] = (vx_border_t){VX_BORDER_CONSTANT, {}};
     return grade.out[0];
 }
 

@@ -109,9 +109,8 @@ static uint32_t band_start(const struct job *job, unsigned band)
     return (uint32_t)((uint64_t)job->height * band / job->bands);
 }
 
-static void flood_band(const void *shared, unsigned band, unsigned worker)
+static void flood_band(const void *shared, unsigned band, unsigned)
 {
-    (void)worker;
     const struct job *job = shared;
     uint32_t first = band_start(job, band), end = band_start(job, band + 1);
     struct flood flood = flood_of(job, first, end);
@@ -144,9 +143,8 @@ INLINE void write_word(uint8_t *pixels, uint64_t bits)
         store_u8(pixels + i, mask_of_bits_u8(bits >> i));
 }
 
-static void write_band(const void *shared, unsigned band, unsigned worker)
+static void write_band(const void *shared, unsigned band, unsigned)
 {
-    (void)worker;
     const struct job job = *(const struct job *)shared;
     size_t last = job.pitch - 1;
     for (uint32_t y = band_start(&job, band), end = band_start(&job, band + 1); y < end; y++) {

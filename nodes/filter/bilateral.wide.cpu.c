@@ -185,7 +185,7 @@ INLINE void blend_block(const struct window *window, ptrdiff_t at, uint8_t *out,
 INLINE void blend_blocks(const struct window *window, ptrdiff_t count, uint8_t *out, int type)
 {
     ptrdiff_t block = (ptrdiff_t)vectors_for(type) * LANES_32, size = pixel_size(type);
-    _Alignas(64) uint8_t spare[sizeof(vf32[MOST_PAIRS][4])];
+    alignas(64) uint8_t spare[sizeof(vf32[MOST_PAIRS][4])];
     for (ptrdiff_t x = -window->radius; x < count + window->radius; x += block) {
         ptrdiff_t first = VXL_MAX(x, 0), end = VXL_MIN(x + block, count);
         bool is_whole = out && end - first == block;
@@ -236,7 +236,7 @@ INLINE void blend_row(const struct vxl_row *row, const uint8_t *const *lines, in
                                 (ptrdiff_t)radius * pixel_size(type),
                             count + 2 * (ptrdiff_t)radius, window.lines[dy], window.pitch, type);
         }
-        blend_blocks(&window, count, top ? NULL : row->out[0], type);
+        blend_blocks(&window, count, top ? nullptr : row->out[0], type);
     }
 }
 

@@ -198,9 +198,8 @@ static const struct vxl_algorithm algorithm = {
     .gpu_run = gpu_run,
 };
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     *meta = vxl_meta_of(node->params[INPUT]);
 }
 

@@ -1,7 +1,8 @@
 #include "nodes/filter/correlate.h"
 
-_Static_assert((int64_t)VXL_MAX_CONVOLUTION *VXL_MAX_CONVOLUTION *UINT8_MAX *INT16_MIN > INT32_MIN,
-               "every sum fits 32 bits");
+static_assert((int64_t)VXL_MAX_CONVOLUTION * VXL_MAX_CONVOLUTION * UINT8_MAX * INT16_MIN >
+                  INT32_MIN,
+              "every sum fits 32 bits");
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The image.")},

@@ -22,7 +22,7 @@ enum {
  * and those above it. */
 struct memo {
     int x, y, count; /* the row that they are ready for, but for the window's last line */
-    _Alignas(VXL_MEMO_HEADER) int32_t totals[];
+    alignas(VXL_MEMO_HEADER) int32_t totals[];
 };
 
 struct kernel {
@@ -62,7 +62,7 @@ INLINE void list_operands(const uint8_t *samples, ptrdiff_t count, ptrdiff_t cha
 INLINE void add_group(const struct kernel *kernel, const int32_t *operands, ptrdiff_t first,
                       int group, int32_t *totals, uint8_t *out, int out_type, int whole)
 {
-    struct row_sum sums[LARGEST_GROUP][VECTORS] = {0};
+    struct row_sum sums[LARGEST_GROUP][VECTORS] = {};
     const int32_t *weights = kernel->weights + first;
     ptrdiff_t steps = kernel->steps;
     do {
@@ -128,7 +128,7 @@ INLINE void add_line(const struct vxl_row *row, const uint8_t *line, ptrdiff_t r
                                   stage->args[CORRELATE_BIAS].i,
                                   stage->args[CORRELATE_SHIFT].i};
     int32_t *totals = ((struct memo *)row->memo)->totals;
-    _Alignas(64) int32_t operands[LANES_32 + CHUNK + SPARE], last[BLOCK];
+    alignas(64) int32_t operands[LANES_32 + CHUNK + SPARE], last[BLOCK];
     uint8_t *out = row->out[0];
     for (ptrdiff_t at = 0; at < count; at += BLOCK, totals += (kernel.rows - 1) * BLOCK) {
         ptrdiff_t left = count - at;

@@ -107,7 +107,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
     struct vxl_stage stage = {
         .access = VXL_ACCESS_WINDOW,
         .in = {node->params[INPUT],
-               is_unrolled ? NULL : vxl_add_table(plan, sizeof(union vxl_word) * (radius + 1))},
+               is_unrolled ? nullptr : vxl_add_table(plan, sizeof(union vxl_word) * (radius + 1))},
         .out = {node->params[OUTPUT]},
         .radius_x = radius,
         .radius_y = radius,
@@ -146,6 +146,6 @@ vx_node VX_API_CALL vxlGaussianNode(vx_graph graph, vx_image input, vx_int32 siz
 {
     return vxl_make_node(graph, &vxl_gaussian_op,
                          VXL_ARGUMENTS(VXL_OBJECT(input),
-                                       size ? VXL_NUMBER(size) : VXL_OBJECT(NULL),
+                                       size ? VXL_NUMBER(size) : VXL_OBJECT(nullptr),
                                        VXL_NUMBER(sigma), VXL_OBJECT(output)));
 }

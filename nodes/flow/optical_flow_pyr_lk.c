@@ -2,9 +2,9 @@
 #include "nodes/node.h"
 #include "targets/port.h"
 
-_Static_assert(MAX_WINDOW == VXL_MAX_FLOW_WINDOW, "the context promises this window");
-_Static_assert(sizeof(struct keypoint) == sizeof(vx_keypoint_t), "they are the same items");
-_Static_assert(sizeof(struct motion) == sizeof(vx_coordinates3d_t), "motions are kept in a list");
+static_assert(MAX_WINDOW == VXL_MAX_FLOW_WINDOW, "the context promises this window");
+static_assert(sizeof(struct keypoint) == sizeof(vx_keypoint_t), "they are the same items");
+static_assert(sizeof(struct motion) == sizeof(vx_coordinates3d_t), "motions are kept in a list");
 
 enum {
     OLD_IMAGES,
@@ -34,7 +34,7 @@ static const vxl_choice_t terminations[] = {
     {"iterations", VX_TERM_CRITERIA_ITERATIONS},
     {"epsilon", VX_TERM_CRITERIA_EPSILON},
     {"both", VX_TERM_CRITERIA_BOTH},
-    {NULL},
+    {},
 };
 
 #define KEYPOINTS(way, key, text)                                                                  \
@@ -73,9 +73,8 @@ static size_t capacity_of(vx_node node, unsigned index)
     return ((vx_array)node->params[index])->capacity;
 }
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     meta->count = capacity_of(node, OLD_POINTS);
 }
 

@@ -18,7 +18,7 @@ struct reader {
     int side;
     int span; /* the bytes of a row that whole vectors load */
     int copy_x, copy_y;
-    _Alignas(64) uint8_t copy[COPY_ROWS][COPY_PITCH];
+    alignas(64) uint8_t copy[COPY_ROWS][COPY_PITCH];
 };
 
 struct block {
@@ -165,9 +165,8 @@ INLINE void compare_cell(struct windows *windows, int left, int top, struct mism
     }
 }
 
-void PER_ISA(track_points)(const void *untyped, unsigned task, unsigned worker)
+void PER_ISA(track_points)(const void *untyped, unsigned task, unsigned)
 {
-    (void)worker;
     const struct flow_job *job = untyped;
     const struct flow_level level = job->level;
     struct windows windows;

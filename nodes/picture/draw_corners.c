@@ -25,8 +25,8 @@ static const vxl_param_info_t params[] = {
     [OUTPUT] = {VXL_IMAGE_OUT("output", "The picture.")},
 };
 
-_Static_assert(offsetof(vx_keypoint_t, tracking_status) == 5 * sizeof(int),
-               "as the kernel reads it");
+static_assert(offsetof(vx_keypoint_t, tracking_status) == 5 * sizeof(int),
+              "as the kernel reads it");
 
 static const vxl_signature_t signatures[] = {{{U8, RGB}}, {{RGB, RGB}}, {{RGBX, RGB}}};
 
@@ -44,9 +44,8 @@ static void draw_on_cpu(const struct vxl_step *step)
             draw_ring_row(&picture, points[i].x, points[i].y, radius, dy);
 }
 
-static size_t define_threads(const struct vxl_step *step, FILE *defines)
+static size_t define_threads(const struct vxl_step *, FILE *defines)
 {
-    (void)step;
     fprintf(defines, "#define THREADS %d\n", GPU_THREADS);
     return 0;
 }

@@ -50,7 +50,7 @@ INLINE void sum_of_type(uint8_t *sums, const uint8_t *const *rows, ptrdiff_t cou
 static void sum_samples(uint8_t *sums, const uint8_t *const *rows, ptrdiff_t count, int type,
                         struct taps taps)
 {
-    _Alignas(VECTOR_BYTES) uint8_t padded[MAX_TAPS][VECTOR_BYTES];
+    alignas(VECTOR_BYTES) uint8_t padded[MAX_TAPS][VECTOR_BYTES];
     const uint8_t *padded_rows[MAX_TAPS];
     if (count < sum_lanes(type)) {
         memset(padded, 0, sizeof(padded));
@@ -95,7 +95,7 @@ uint8_t *PER_ISA(sum_columns)(const struct image *image, int first, int last, in
     sum_samples(sums, rows, (ptrdiff_t)(end - start) * channels, type, taps);
 
     ptrdiff_t size = channels * sum_size(type);
-    _Alignas(VECTOR_BYTES) uint8_t constant_sums[4 * VECTOR_BYTES];
+    alignas(VECTOR_BYTES) uint8_t constant_sums[4 * VECTOR_BYTES];
     if (image->edge == EDGE_CONSTANT) {
         const uint8_t *pixel = constant_row(spare, image, 1);
         const uint8_t *const same[MAX_TAPS] = {pixel, pixel, pixel, pixel, pixel};

@@ -43,9 +43,8 @@ INLINE void make_pairs(uint8_t *restrict pairs, const uint8_t *restrict sums, in
 }
 
 vxl_row_f PER_ISA(enlarge);
-void PER_ISA(enlarge)(const struct vxl_row *restrict row, const uint8_t *const *restrict lines)
+void PER_ISA(enlarge)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
-    (void)lines;
     int first = row->x / 2, last = (row->x + row->count - 1) / 2, type = row->sources->type;
     uint8_t *pairs = memo_line(row, PAIRS);
     const uint8_t *sums = PER_ISA(sum_columns)(row->sources, first - 1, last + 1, row->y / 2,

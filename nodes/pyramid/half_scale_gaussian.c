@@ -14,10 +14,8 @@ static const vxl_param_info_t params[] = {
 
 static const vxl_signature_t signatures[] = {VXL_PHOTO_SIGNATURES, {{S16, S16}}, {{U1, U1}}};
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node, unsigned, struct vxl_meta *meta)
 {
-    (void)node;
-    (void)index;
     meta->width = vxl_half_size(meta->width);
     meta->height = vxl_half_size(meta->height);
 }

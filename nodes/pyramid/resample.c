@@ -120,7 +120,7 @@ vx_reference vxl_add_enlarged(struct vxl_plan *plan, vx_node node, vx_reference 
                               vx_reference like)
 {
     if (!from || !like)
-        return NULL;
+        return nullptr;
     vx_image input = (vx_image)from;
     const struct vxl_stage stage = {
         .name = "enlarge",

@@ -215,9 +215,8 @@ static void thin_sums(const struct vxl_row *row, const uint8_t *sums, int column
 }
 
 vxl_row_f PER_ISA(shrink);
-void PER_ISA(shrink)(const struct vxl_row *restrict row, const uint8_t *const *restrict lines)
+void PER_ISA(shrink)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
-    (void)lines;
     const int *constants = row->stage->constants;
     int radius = constants[SHRINK_RADIUS], first = centre(row, row->x, SHRINK_STEP_X);
     int last = centre(row, row->x + row->count - 1, SHRINK_STEP_X);

@@ -35,7 +35,7 @@ static int rows_of(const struct vxl_stage *stage)
 /* Has a bit for each of the column's cells. */
 static unsigned read_column(const struct vxl_stage *stage, int column)
 {
-    vx_matrix mask = stage->params[0] ? (vx_matrix)stage->node->params[stage->params[0]] : NULL;
+    vx_matrix mask = stage->params[0] ? (vx_matrix)stage->node->params[stage->params[0]] : nullptr;
     unsigned bits = 0;
     for (int row = 0; row < rows_of(stage); row++)
         if (!mask || ((const uint8_t *)mask->data)[row * columns_of(stage) + column])
@@ -111,7 +111,7 @@ static void list_folds(const struct vxl_stage *stage, const unsigned *columns,
 
 static void load(struct vxl_stage *stage)
 {
-    unsigned columns[VXL_MASK_SIDE] = {0};
+    unsigned columns[VXL_MASK_SIDE] = {};
     for (int column = 0; column < columns_of(stage); column++)
         columns[column] = read_column(stage, column);
     struct vxl_mask mask;
@@ -140,7 +140,7 @@ static vx_rectangle_t valid_region(const struct vxl_stage *stage)
 void vxl_add_masked(struct vxl_plan *plan, vx_node node, const struct vxl_ranking *ranking)
 {
     static const struct vxl_body *const medians[] = {&cells3_median, &cells5_median, &taps_median};
-    vx_matrix mask = ranking->mask ? (vx_matrix)node->params[ranking->mask] : NULL;
+    vx_matrix mask = ranking->mask ? (vx_matrix)node->params[ranking->mask] : nullptr;
     int left = mask ? (int)mask->origin.x : ranking->columns / 2;
     int top = mask ? (int)mask->origin.y : ranking->rows / 2;
     int radius_x = VXL_MAX(left, ranking->columns - 1 - left);

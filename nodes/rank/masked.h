@@ -11,7 +11,7 @@ enum {
     VXL_SHARED_FOLDS = VXL_MASK_SIDE / 2,
     VXL_FOLD_BYTES = 2 * VXL_SHARED_FOLDS, /* for each column; twice, for the margins */
 };
-_Static_assert((int)VXL_MAX_NONLINEAR <= (int)VXL_MASK_SIDE, "the context's limit must fit");
+static_assert((int)VXL_MAX_NONLINEAR <= (int)VXL_MASK_SIDE, "the context's limit must fit");
 
 struct vxl_mask {
     int16_t taps[VXL_MASK_CELLS][2]; /* each cell's dx and dy */

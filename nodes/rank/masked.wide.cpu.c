@@ -72,7 +72,7 @@ INLINE vu8 median_of(const vu8 *values, int count, int lowest_bit)
 {
     vu8 median = splat_u8(0);
     for (int bit = 128; bit >= lowest_bit; bit >>= 1) {
-        vu8 trial = median | splat_u8(bit), reached[BLOCK] = {0};
+        vu8 trial = median | splat_u8(bit), reached[BLOCK] = {};
         for (int first = 0; first < count; first += BLOCK) {
             UNROLL
             for (int i = 0; i < BLOCK; i++)

@@ -23,7 +23,7 @@ void vxl_add_median(struct vxl_plan *plan, vx_node node, const struct vxl_rankin
         .out = {ranking->output},
         .radius_x = ranking->columns / 2,
         .radius_y = ranking->rows / 2,
-        .columns = is_small ? vxl_body_for(&median3_columns, ranking->input) : NULL,
+        .columns = is_small ? vxl_body_for(&median3_columns, ranking->input) : nullptr,
         .column_formats = {keys, keys, keys},
         .body = vxl_body_for(is_small ? &median3_rows : &median5, ranking->input),
         .prefetches = is_small,

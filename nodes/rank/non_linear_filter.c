@@ -10,7 +10,7 @@ enum {
 static const vxl_choice_t functions[] = {{"median", VX_NONLINEAR_FILTER_MEDIAN},
                                          {"min", VX_NONLINEAR_FILTER_MIN},
                                          {"max", VX_NONLINEAR_FILTER_MAX},
-                                         {NULL}};
+                                         {}};
 
 static const vxl_param_info_t params[] = {
     [FUNCTION] = {VXL_SCALAR_IN(VX_TYPE_ENUM, "function", "Which of the pixels to keep.",

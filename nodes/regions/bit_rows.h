@@ -52,7 +52,7 @@ static inline void read_bits(const struct mask *mask, uint32_t y, int level,
         for (size_t word = 0; word < last; word++)
             words[word] = bits_above(row + 64 * word, level);
         if (rest) {
-            uint8_t tail[64] = {0};
+            uint8_t tail[64] = {};
             memcpy(tail, row + 64 * last, rest);
             words[last] = bits_above(tail, level);
         }

@@ -11,7 +11,7 @@ enum {
     NUM_BLOBS
 };
 
-static const vxl_choice_t connectivities[] = {{"4", 4}, {"8", 8}, {NULL}};
+static const vxl_choice_t connectivities[] = {{"4", 4}, {"8", 8}, {}};
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The mask: a pixel is set if it is not 0.")},

@@ -11,7 +11,7 @@ static void *take(uint8_t *scratch, size_t *used, size_t size)
 {
     size_t offset = *used;
     *used += vxl_round_up(size, 64);
-    return scratch ? scratch + offset : NULL;
+    return scratch ? scratch + offset : nullptr;
 }
 
 /* There is room for a checkerboard, but only the pages that are used cost anything. */
@@ -32,7 +32,7 @@ static size_t lay_out(const struct vxl_step *step, uint8_t *scratch, struct comp
 static size_t scratch_size(const struct vxl_step *step)
 {
     struct components job;
-    return lay_out(step, NULL, &job);
+    return lay_out(step, nullptr, &job);
 }
 
 /* The part is not above the whole. */
@@ -79,7 +79,7 @@ static vxl_blob_t blob_of(const struct part *whole, uint32_t label)
 /* Replaces each part's parent with its label, and returns how many labels there are. */
 static uint32_t number_blobs(const struct components *job, uint32_t min_area, vx_array blobs)
 {
-    vxl_blob_t *items = blobs ? vxl_host_data(&blobs->base) : NULL;
+    vxl_blob_t *items = blobs ? vxl_host_data(&blobs->base) : nullptr;
     size_t room = blobs ? blobs->capacity : 0;
     uint32_t count = 0;
     for (uint32_t band = 0; band < band_count(job->height); band++) {
@@ -104,7 +104,7 @@ static vx_rectangle_t common_region(vx_rectangle_t a, vx_rectangle_t b)
 {
     const vx_rectangle_t both = {VXL_MAX(a.start_x, b.start_x), VXL_MAX(a.start_y, b.start_y),
                                  VXL_MIN(a.end_x, b.end_x), VXL_MIN(a.end_y, b.end_y)};
-    return both.start_x < both.end_x ? both : (vx_rectangle_t){0};
+    return both.start_x < both.end_x ? both : (vx_rectangle_t){};
 }
 
 static void label(const struct vxl_step *step)

@@ -110,7 +110,7 @@ INLINE double sum_run(const uint8_t *row, int type, uint32_t start, uint32_t end
 {
     if (type == PIXEL_F32) {
         const float *values = (const float *)row;
-        double sums[4] = {0};
+        double sums[4] = {};
         for (; start + 4 <= end; start += 4)
             for (int i = 0; i < 4; i++)
                 sums[i] += values[start + i];
@@ -164,7 +164,7 @@ void PER_ISA(find_parts)(const void *shared, unsigned band, unsigned worker)
 {
     const struct components job = *(const struct components *)shared;
     uint32_t base = band_base(&job, band), runs_end = base, parts_end = base;
-    struct cursor upper = {NULL};
+    struct cursor upper = {};
     for (uint32_t y = band * BAND_ROWS; y < band_end(&job, band); y++) {
         read_bits(&job.mask, y, 0, bits_of_row(&job, y));
         const struct cursor lower = {bits_of_row(&job, y), runs_end};
@@ -182,9 +182,8 @@ void PER_ISA(find_parts)(const void *shared, unsigned band, unsigned worker)
         measure_band(&job, band, job.bounds + worker * bounds_pitch(job.mask.width));
 }
 
-void PER_ISA(join_parts)(const void *shared, unsigned band, unsigned worker)
+void PER_ISA(join_parts)(const void *shared, unsigned band, unsigned)
 {
-    (void)worker;
     const struct components *job = shared;
     struct cursor upper = {bits_of_row(job, band * BAND_ROWS - 1), job->bands[band - 1].last_row};
     struct cursor lower = {bits_of_row(job, band * BAND_ROWS), band_base(job, band)};

@@ -97,7 +97,7 @@ vx_reference vxl_add_axis_table(struct vxl_plan *plan, struct vxl_axis axis, int
     size_t words = (2 + (size_t)count) * part_words(entries) + (size_t)3 * TABLE_PADDING;
     vx_reference table = vxl_add_table(plan, words * sizeof(int32_t));
     if (!table)
-        return NULL;
+        return nullptr;
     const struct taps taps = taps_of(vxl_edit_table(table), entries, count);
     int32_t *starts = (int32_t *)taps.starts, *bases = (int32_t *)taps.bases;
     for (int pixel = 0; pixel < axis.out; pixel++) {

@@ -33,7 +33,7 @@ INLINE vf32 load_bordered(const struct rows *rows, int type, int tap, ptrdiff_t 
     ptrdiff_t left = (ptrdiff_t)image->width * channels - sample;
     if (left >= LANES_32)
         return load_floats(samples, type);
-    _Alignas(4) uint8_t padded[LANES_32 * 4] = {0};
+    alignas(4) uint8_t padded[LANES_32 * 4] = {};
     return load_floats(memcpy(padded, samples, (size_t)left * sample_size(type)), type);
 }
 
@@ -118,12 +118,12 @@ int PER_ISA(resize_columns)(const struct vxl_row *row, int first, int end, float
     const struct taps taps = row_taps(row, 1);
     int top = taps.starts[row->y], width = image->width, channels = pixel_channels(image->type);
     bool inside = top >= 0 && top + taps.count <= image->height;
-    float fill[LANES_32 + 4] = {0};
+    float fill[LANES_32 + 4] = {};
     if (image->edge == EDGE_CONSTANT)
         for (int i = 0; i < LANES_32 + 4; i++)
             fill[i] = i < channels ? fill_sample(image, image->type, i) : fill[i - channels];
     const struct rows rows = {.image = image,
-                              .pixels = inside ? image->pixels + top * image->pitch : NULL,
+                              .pixels = inside ? image->pixels + top * image->pitch : nullptr,
                               .pitch = image->pitch,
                               .weights = taps.weights + row->y,
                               .weight_pitch = taps.pitch,

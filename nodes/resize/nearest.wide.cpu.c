@@ -11,7 +11,7 @@ struct memo {
     int x, count; /* the span that the table is for */
     int reach;    /* whole windows, in bytes; 0 to copy each pixel instead */
     /* For each vector its indices, and then for each the byte where its windows start. */
-    _Alignas(VXL_MEMO_HEADER) uint8_t table[];
+    alignas(VXL_MEMO_HEADER) uint8_t table[];
 };
 
 struct span {
@@ -91,10 +91,8 @@ INLINE void copy_by_channels(const struct span *span, int sample_bytes, int coun
 }
 
 vxl_row_f PER_ISA(resize_nearest);
-void PER_ISA(resize_nearest)(const struct vxl_row *restrict row,
-                             const uint8_t *const *restrict lines)
+void PER_ISA(resize_nearest)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
-    (void)lines;
     const struct image *image = &row->sources[RESIZE_INPUT];
     const uint8_t *from = image->pixels + row_taps(row, 1).starts[row->y] * image->pitch;
     int size = pixel_size(image->type), bytes = row->count * size;

@@ -7,21 +7,21 @@ static const vxl_choice_t interpolations[] = {
     {"area", VX_INTERPOLATION_AREA},
     {"cubic", VXL_INTERPOLATION_CUBIC},
     {"lanczos", VXL_INTERPOLATION_LANCZOS},
-    {NULL},
+    {},
 };
 
 static const vxl_choice_t standard_interpolations[] = {
     {"nearest", VX_INTERPOLATION_NEAREST_NEIGHBOR},
     {"bilinear", VX_INTERPOLATION_BILINEAR},
     {"area", VX_INTERPOLATION_AREA},
-    {NULL},
+    {},
 };
 
 static const vxl_choice_t antialiasings[] = {
     {"auto", VXL_ANTIALIAS_AUTO},
     {"true", VXL_ANTIALIAS_ON},
     {"false", VXL_ANTIALIAS_OFF},
-    {NULL},
+    {},
 };
 
 enum {

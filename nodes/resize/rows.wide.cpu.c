@@ -18,7 +18,7 @@ enum {
 struct memo {
     int x, count; /* the span that the rest is for */
     int windows;
-    _Alignas(VXL_MEMO_HEADER) float sums[];
+    alignas(VXL_MEMO_HEADER) float sums[];
 };
 
 struct chunk {
@@ -224,10 +224,8 @@ static int pixel_of(int sample, int channels)
 }
 
 vxl_row_f PER_ISA(resize_weighted);
-void PER_ISA(resize_weighted)(const struct vxl_row *restrict row,
-                              const uint8_t *const *restrict lines)
+void PER_ISA(resize_weighted)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
-    (void)lines;
     const struct vxl_stage *stage = row->stage;
     const struct image *image = &row->sources[RESIZE_INPUT];
     if (stage->constants[RESIZE_TWO_TAPS] && image->width == 2 * (int)stage->width &&

@@ -110,8 +110,8 @@ static void add_separately(struct vxl_plan *plan, vx_node node, vx_reference inp
     stage.name = "columns";
     const struct vxl_stage *columns = add_bordered(plan, node, &stage);
     const struct image bordered =
-        columns->in[RESIZE_INPUT] ? vxl_port_image(columns, RESIZE_INPUT) : (struct image){0};
-    float fill[4] = {0};
+        columns->in[RESIZE_INPUT] ? vxl_port_image(columns, RESIZE_INPUT) : (struct image){};
+    float fill[4] = {};
     for (int channel = 0; channel < pixel_channels(type); channel++)
         fill[channel] = fill_sample(&bordered, type, channel);
 

@@ -13,7 +13,7 @@ struct vxl_area vxl_area_of(const struct vxl_step *step)
     vx_image image = vxl_input(step->stages, 0);
     vx_rectangle_t valid = image->valid;
     bool any = valid.start_x < valid.end_x && valid.start_y < valid.end_y;
-    valid = any ? valid : (vx_rectangle_t){0};
+    valid = any ? valid : (vx_rectangle_t){};
     struct vxl_area area = {
         .view = vxl_image_view(image, step->place),
         .x = (int32_t)valid.start_x,
@@ -39,9 +39,8 @@ struct job {
     int64_t count, runs;
 };
 
-static void run_items(const void *argument, unsigned task, unsigned worker)
+static void run_items(const void *argument, unsigned task, unsigned)
 {
-    (void)worker;
     const struct job *job = argument;
     job->run(job->step, &job->area, (int)(job->count * task / job->runs),
              (int)(job->count * (task + 1) / job->runs));

@@ -91,7 +91,7 @@ INLINE void find_lane_extremes(const uint8_t *row, int width, int type, vnative 
 INLINE int32_t best_key(vnative lanes, int type, int side)
 {
     struct running running;
-    struct totals totals = {0};
+    struct totals totals = {};
     start_running(&running);
     add_to_extreme(&running, 0, type == PIXEL_F32 ? PIXEL_S32 : type, key_of(lanes, type),
                    side == LOWEST, ALL_FRESH);
@@ -120,7 +120,7 @@ INLINE bool beats(vnative lanes, int32_t key, int type, int side)
 INLINE void survey_rows(const struct vxl_stage *stage, const struct vxl_area *area, int first,
                         int end, int type)
 {
-    struct row_extremes *rows = vxl_host_data(stage->out[0]), best = {0};
+    struct row_extremes *rows = vxl_host_data(stage->out[0]), best = {};
     for (int y = first; y < end; y++) {
         const uint8_t *row = vxl_view_row(area->view, y);
         vnative lanes[2];

@@ -49,9 +49,8 @@ static int band_start(const struct vxl_integral *job, int64_t band)
     return (int)(job->area.height * band / job->bands);
 }
 
-void PER_ISA(sum_above_bands)(const void *argument, unsigned task, unsigned worker)
+void PER_ISA(sum_above_bands)(const void *argument, unsigned task, unsigned)
 {
-    (void)worker;
     const struct vxl_integral *job = argument;
     int64_t strips = (job->area.width + INTEGRAL_STRIP - 1) / INTEGRAL_STRIP;
     int first = (int)(strips * task / job->bands) * INTEGRAL_STRIP;
@@ -74,9 +73,8 @@ void PER_ISA(sum_above_bands)(const void *argument, unsigned task, unsigned work
     }
 }
 
-void PER_ISA(integrate_band)(const void *argument, unsigned task, unsigned worker)
+void PER_ISA(integrate_band)(const void *argument, unsigned task, unsigned)
 {
-    (void)worker;
     const struct vxl_integral *job = argument;
     uint32_t *columns = job->columns + task * job->pitch;
     int width = job->area.width;

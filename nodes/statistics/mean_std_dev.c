@@ -65,7 +65,7 @@ static struct distances distances_from(double center, const struct moment_tile *
                                        int height, int rows)
 {
     /* Each lane has its own, so that the compiler may use vectors. */
-    double columns[MOMENT_LANES], sums[MOMENT_LANES] = {0}, squares[MOMENT_LANES] = {0};
+    double columns[MOMENT_LANES], sums[MOMENT_LANES] = {}, squares[MOMENT_LANES] = {};
     for (int lane = 0; lane < MOMENT_LANES; lane++) {
         int own = (width - lane + MOMENT_LANES - 1) / MOMENT_LANES;
         columns[lane] = own;
@@ -82,7 +82,7 @@ static struct distances distances_from(double center, const struct moment_tile *
                 shift * (sum + moved);
         }
     }
-    struct distances all = {0};
+    struct distances all = {};
     for (int lane = 0; lane < MOMENT_LANES; lane++) {
         all.sum += sums[lane];
         all.squares += squares[lane];
@@ -112,7 +112,7 @@ static void set_scalars(const struct vxl_step *step)
     int width = (int)(image->valid.end_x - image->valid.start_x);
     int height = (int)(image->valid.end_y - image->valid.start_y);
     const void *sums = vxl_host_data(stage->in[0]);
-    struct moments moments = {0};
+    struct moments moments = {};
     if (width && height)
         moments = image->format == F32 ? of_floats(sums, width, height, tile_rows(image))
                                        : of_integers(sums, (int64_t)width * height,
@@ -210,8 +210,8 @@ vx_status VX_API_CALL vxuMeanStdDev(vx_context context, vx_image input, vx_float
     if (!mean)
         return vxl_fail(context, VX_ERROR_INVALID_PARAMETERS,
                         "%s: expected a place for the mean, given NULL", __func__);
-    vx_scalar average = vxl_hide(vxCreateScalar(context, VX_TYPE_FLOAT32, NULL));
-    vx_scalar deviation = vxl_hide(vxCreateScalar(context, VX_TYPE_FLOAT32, NULL));
+    vx_scalar average = vxl_hide(vxCreateScalar(context, VX_TYPE_FLOAT32, nullptr));
+    vx_scalar deviation = vxl_hide(vxCreateScalar(context, VX_TYPE_FLOAT32, nullptr));
     vx_status status = VX_ERROR_NO_MEMORY;
     if (average && deviation)
         status = vxl_run_now(

@@ -28,10 +28,10 @@ enum {
 
 #define LOCATIONS(key, text)                                                                       \
     VXL_PARAM(VX_OUTPUT, VX_TYPE_ARRAY, key, text), .item_type = VX_TYPE_COORDINATES2D,            \
-                                                    .optional = vx_true_e
+        .optional = vx_true_e
 #define COUNT(key, text)                                                                           \
     VXL_PARAM(VX_OUTPUT, VX_TYPE_SCALAR, key, text), .item_type = VX_TYPE_SIZE,                    \
-                                                     .optional = vx_true_e
+        .optional = vx_true_e
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The image.")},

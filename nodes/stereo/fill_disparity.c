@@ -18,7 +18,7 @@ static const vxl_signature_t signatures[] = {{{S16, S16}}, {{F32, F32}}};
 
 INLINE void fill_typed_row(const struct vxl_rows *rows, int y, int type)
 {
-    const uint8_t *row = NULL;
+    const uint8_t *row = nullptr;
     for (int source = 0; source < FILL_SOURCES; source++) {
         row = vxl_view_row(rows->in[0], source_row(y, source, rows->height));
         if (find_key(row, 0, rows->width, 1, type) != NO_KEY)
@@ -27,9 +27,8 @@ INLINE void fill_typed_row(const struct vxl_rows *rows, int y, int type)
     fill_span(row, vxl_view_row(rows->out, y), 0, rows->width, NO_KEY, NO_KEY, type);
 }
 
-static void fill_row(const struct vxl_rows *rows, int y, int32_t *words)
+static void fill_row(const struct vxl_rows *rows, int y, int32_t *)
 {
-    (void)words;
     if (rows->setting == PIXEL_F32)
         fill_typed_row(rows, y, PIXEL_F32);
     else

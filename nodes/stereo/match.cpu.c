@@ -13,16 +13,16 @@ enum {
 
 /* Some of a row, copied so that vectors can run past the image's edges. */
 struct pixels {
-    _Alignas(vf32) uint8_t bytes[4 * REACH];
+    alignas(vf32) uint8_t bytes[4 * REACH];
 };
 
 struct channels {
-    _Alignas(vf32) float values[3][REACH];
+    alignas(vf32) float values[3][REACH];
 };
 
 /* Census features, a byte for each part. */
 struct feature_bytes {
-    _Alignas(vf32) uint8_t nibbles[NIBBLES][REACH], gradients[REACH];
+    alignas(vf32) uint8_t nibbles[NIBBLES][REACH], gradients[REACH];
 };
 
 /* Pixels outside the image are 0. x is inside it or to its left, and x + count is positive. */

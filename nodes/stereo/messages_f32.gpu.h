@@ -6,7 +6,7 @@
 
 /* A thread's chunk is a column. The extra word puts a pixel's four messages in different banks. */
 #define PLANE (CHUNK * THREADS + 1)
-#define AT(direction, i, thread) ((direction)*PLANE + (i)*THREADS + (thread))
+#define AT(direction, i, thread) ((direction) * PLANE + (i) * THREADS + (thread))
 
 /* Each chunk's least belief, and its disparity, which is -1 unless the pixel is interior. */
 struct bests {

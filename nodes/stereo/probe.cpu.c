@@ -14,15 +14,14 @@ INLINE vi32 lanes_at(const int32_t *words, int i)
 }
 
 /* The inputs are the left features, the right features and the disparities. */
-void PER_ISA(stereo_probe_row)(const struct vxl_rows *rows, int y, int32_t *words)
+void PER_ISA(stereo_probe_row)(const struct vxl_rows *rows, int y, int32_t *)
 {
-    (void)words;
     const int32_t *left = (const int32_t *)vxl_view_row(rows->in[0], y);
     const int32_t *right = (const int32_t *)vxl_view_row(rows->in[1], y);
     const int16_t *disparities = (const int16_t *)vxl_view_row(rows->in[2], y);
     int32_t *probes = (int32_t *)vxl_view_row(rows->out, y);
     const int width = rows->width;
-    int32_t ours[BATCH] = {0}, theirs[3][BATCH] = {0};
+    int32_t ours[BATCH] = {}, theirs[3][BATCH] = {};
     for (int first = 0; first < width; first += BATCH) {
         int count = VXL_MIN(width - first, BATCH);
         memcpy(ours, left + first, count * sizeof(*ours));

@@ -58,7 +58,7 @@ static void run_task(const void *argument, unsigned task, unsigned worker)
     const struct job *job = argument;
     const struct vxl_step *step = job->step;
     uint8_t *words =
-        step->scratch_size ? vxl_view_row(step->scratch, 0) + worker * worker_bytes(step) : NULL;
+        step->scratch_size ? vxl_view_row(step->scratch, 0) + worker * worker_bytes(step) : nullptr;
     unsigned first = task * rows_per_task(step);
     unsigned end = VXL_MIN(first + rows_per_task(step), step->stages->height);
     for (unsigned y = first; y < end; y++)

@@ -15,7 +15,7 @@ struct share {
 /* Each worker has a queue with the same columns of every level in every round, so that rows mostly
  * stay in the cache that they were written to. */
 struct queue {
-    _Alignas(64) atomic_uint taken;
+    alignas(64) atomic_uint taken;
 };
 
 struct round {
@@ -44,9 +44,8 @@ static bool run_next_task(const struct round *round, unsigned queue, unsigned wo
 }
 
 /* Empties the worker's own queue, and then helps with the others. */
-static void work(const void *job, unsigned task, unsigned worker)
+static void work(const void *job, unsigned, unsigned worker)
 {
-    (void)task;
     const struct round *round = job;
     unsigned workers = round->pipeline->workers;
     for (unsigned i = 0; i < workers;)

@@ -27,14 +27,14 @@ enum {
 };
 
 static const vxl_choice_t message_types[] = {
-    {"s16", VXL_MESSAGES_S16}, {"f32", VXL_MESSAGES_F32}, {NULL}};
+    {"s16", VXL_MESSAGES_S16}, {"f32", VXL_MESSAGES_F32}, {}};
 
 static const vxl_choice_t costs[] = {
-    {"difference", VXL_COST_DIFFERENCE}, {"census", VXL_COST_CENSUS}, {NULL}};
+    {"difference", VXL_COST_DIFFERENCE}, {"census", VXL_COST_CENSUS}, {}};
 
 #define COUNT(key, text, initial, largest)                                                         \
     VXL_SCALAR_IN(VX_TYPE_INT32, key, text, initial), .min = 1, .max = (largest),                  \
-                                                      .shapes_plan = vx_true_e
+        .shapes_plan = vx_true_e
 /* The range keeps every sum of f32 costs finite. */
 #define AMOUNT(key, text, initial)                                                                 \
     VXL_SCALAR_IN(VX_TYPE_FLOAT32, key, text, initial), .max = 1e6, .shapes_plan = vx_true_e
@@ -184,7 +184,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
         images.features[side] = vxl_add_census(plan, node, vxl_node_image(node, side));
     const vx_reference *pair = uses_census(node) ? images.features : node->params;
     const struct vxl_stage stage = {
-        .name = refines || uses_census(node) ? "beliefs" : NULL,
+        .name = refines || uses_census(node) ? "beliefs" : nullptr,
         .access = VXL_ACCESS_WHOLE,
         .in = {pair[LEFT], pair[RIGHT]},
         .out = {images.chosen},
@@ -247,5 +247,5 @@ vx_node VX_API_CALL vxlStereoBPSubpixelNode(vx_graph graph, vx_image left, vx_im
 vx_node VX_API_CALL vxlStereoBPNode(vx_graph graph, vx_image left, vx_image right,
                                     const vxl_stereo_params_t *params, vx_image disparity)
 {
-    return vxlStereoBPSubpixelNode(graph, left, right, params, disparity, NULL);
+    return vxlStereoBPSubpixelNode(graph, left, right, params, disparity, nullptr);
 }

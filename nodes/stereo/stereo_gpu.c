@@ -171,11 +171,11 @@ vx_status vxl_stereo_gpu_run(const struct vxl_step *step)
     struct run run = {.step = step, .layout = lay_out(step), .status = VX_SUCCESS};
     const struct vxl_stereo *stereo = &run.layout.stereo;
     if (run.layout.chunks > run.layout.threads)
-        return vxl_fail(NULL, VX_ERROR_NO_RESOURCES,
+        return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES,
                         "expected at most %u disparities for the work groups of %s, given %d",
                         run.layout.threads * CHUNK, step->queue->device->name, stereo->disparities);
     if (count_sites(run.layout.levels) > MOST_SITES)
-        return vxl_fail(NULL, VX_ERROR_NO_RESOURCES,
+        return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES,
                         "expected fewer than 2^31 pixels for stereo on a GPU, given %dx%d",
                         stereo->width, stereo->height);
     run.pass = (struct pyramid_pass){

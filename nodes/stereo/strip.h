@@ -165,7 +165,7 @@ static void write_disparities(const struct strip *strip, const struct half_row *
     int seam = strip->x + strip->pipeline->halo, first = strip->index == 0 ? 0 : seam;
     int end = strip->index == level->strips - 1 ? level->width : seam + level->stride;
     for (int i = 0, x = strip->x + row->parity; i < strip->blocks; i++, x += 2 * LANES) {
-        int16_t chosen[LANES] = {0};
+        int16_t chosen[LANES] = {};
         const struct block block = block_at(strip, row, row->parity, i);
         if (!is_frame && row->parity == 0)
             choose_disparities(settings, &block, 0, chosen);

@@ -81,14 +81,14 @@ INLINE void sweep_down(const struct vxl_stereo *settings, const struct block *bl
 {
     const cells jump = splat_cells(settings->jump), limit = splat_cells(settings->limit);
     const int disparities = settings->disparities, run = longest_run(settings);
-    struct total totals[SIDES] = {0};
+    struct total totals[SIDES] = {};
     cells previous[SIDES];
     UNROLL
     for (int side = 0; side < SIDES; side++)
         previous[side] =
             clip(block->edges[side][disparities - 1], least[side], limit, block->interior);
     for (int d = disparities - 1; d >= 0;) {
-        cells sums[SIDES] = {0};
+        cells sums[SIDES] = {};
         for (int last = VXL_MAX(d - run + 1, 0); d >= last; d--) {
             UNROLL
             for (int side = 0; side < SIDES; side++) {

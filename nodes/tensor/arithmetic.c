@@ -22,9 +22,8 @@ static const vxl_param_info_t product_params[] = {
     {VXL_TENSOR_OUT("output", "The result.")},
 };
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     vx_tensor first = vxl_node_tensor(node, 0), second = vxl_node_tensor(node, 1);
     *meta = vxl_meta_of(&first->base);
     meta->dim_count = VXL_MAX(first->dim_count, second->dim_count);

@@ -24,7 +24,7 @@ const struct vxl_body *vxl_body_for_tensor(const struct vxl_bodies *bodies, vx_r
 static struct vxl_sweep start_sweep(const struct vxl_step *step)
 {
     const struct vxl_stage *stage = step->stages;
-    struct vxl_sweep sweep = {0};
+    struct vxl_sweep sweep = {};
     for (int port = 0; port < SWEEP_PORTS; port++) {
         vx_reference object = port_of(stage, port);
         sweep.sizes[port] = element_size(object);
@@ -150,6 +150,6 @@ void vxl_add_elementwise(struct vxl_plan *plan, vx_node node, const struct vxl_s
     whole.access = VXL_ACCESS_WHOLE;
     whole.algorithm = &elementwise;
     whole.element_body = stage->body;
-    whole.body = NULL;
+    whole.body = nullptr;
     vxl_add_stage(plan, node, &whole);
 }

@@ -21,7 +21,7 @@ static const vxl_param_info_t parameters[] = {
 
 static bool is_transposed(vx_node node, unsigned index)
 {
-    vx_tensor_matrix_multiply_params_t given = {0};
+    vx_tensor_matrix_multiply_params_t given = {};
     if (node->params[PARAMS])
         memcpy(&given, ((vx_scalar)node->params[PARAMS])->value, sizeof given);
     const vx_bool flags[] = {given.transpose_input1, given.transpose_input2,
@@ -38,9 +38,8 @@ static struct vxl_meta matrix_of(vx_node node, unsigned index)
     return meta;
 }
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     *meta = matrix_of(node, INPUT1);
     meta->dims[0] = matrix_of(node, INPUT2).dims[0];
 }
@@ -70,7 +69,7 @@ static vx_status check(vx_node node)
 
 static struct vxl_view view_of(vx_reference tensor, enum vxl_place place)
 {
-    return tensor ? vxl_tensor_view((vx_tensor)tensor, place) : (struct vxl_view){0};
+    return tensor ? vxl_tensor_view((vx_tensor)tensor, place) : (struct vxl_view){};
 }
 
 static struct vxl_product product_of(const struct vxl_step *step)
@@ -101,7 +100,7 @@ static size_t call_cpu(const struct vxl_step *step, uint8_t *scratch)
 
 static size_t measure_scratch(const struct vxl_step *step)
 {
-    return call_cpu(step, NULL);
+    return call_cpu(step, nullptr);
 }
 
 static void run_on_cpu(const struct vxl_step *step)
@@ -112,7 +111,7 @@ static void run_on_cpu(const struct vxl_step *step)
 static size_t write_defines(const struct vxl_step *step, FILE *defines)
 {
     fprintf(defines, "#define ITEM %d\n#define HAS_ADDEND %d\n", product_of(step).item,
-            step->stages->in[INPUT3] != NULL);
+            step->stages->in[INPUT3] != nullptr);
     return 0;
 }
 

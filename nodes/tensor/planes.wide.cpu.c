@@ -80,9 +80,8 @@ INLINE void transpose_strips(const struct vxl_planes *job, unsigned task, int si
     }
 }
 
-void PER_ISA(transpose_planes)(const void *planes, unsigned task, unsigned worker)
+void PER_ISA(transpose_planes)(const void *planes, unsigned task, unsigned)
 {
-    (void)worker;
     const struct vxl_planes *job = planes;
     if (job->size == 1)
         transpose_strips(job, task, 1);

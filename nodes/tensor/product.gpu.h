@@ -3,7 +3,7 @@
 #include "nodes/tensor/product.shared.h"
 
 #define MATRIX(name) GLOBAL uint8_t *name, int64_t name##_offset, int64_t name##_pitch
-#define ROW(name, y) (name + name##_offset + (y)*name##_pitch)
+#define ROW(name, y) (name + name##_offset + (y) * name##_pitch)
 
 UNSPILLED_KERNEL(PRODUCT_THREADS, PRODUCT_THREADS)
 product(int64_t columns, int64_t rows, int64_t depth, int fraction_bits, MATRIX(left),

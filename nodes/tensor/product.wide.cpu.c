@@ -95,9 +95,8 @@ INLINE void pack_items(const struct job *job, unsigned task, int item)
         pack_panel(job, panel, item);
 }
 
-static void pack(const void *argument, unsigned task, unsigned worker)
+static void pack(const void *argument, unsigned task, unsigned)
 {
-    (void)worker;
     const struct job *job = argument;
     if (job->product->item == ITEM_S16)
         pack_items(job, task, ITEM_S16);
@@ -177,9 +176,8 @@ INLINE void store_block(const struct vxl_product *product, int64_t x, int64_t y,
 }
 
 /* Consecutive blocks share a panel, which so stays in the cache. */
-static void multiply_blocks(const void *argument, unsigned task, unsigned worker)
+static void multiply_blocks(const void *argument, unsigned task, unsigned)
 {
-    (void)worker;
     const struct job *job = argument;
     const struct vxl_product *product = job->product;
     int64_t blocks = job->bands * job->panels;
@@ -188,7 +186,7 @@ static void multiply_blocks(const void *argument, unsigned task, unsigned worker
          block < end; block++) {
         int64_t band = block % job->bands, panel = block / job->bands;
         int64_t x = panel * PANEL, y = band * BLOCK_ROWS;
-        _Alignas(64) sums_t sums = {{0}};
+        alignas(64) sums_t sums = {{}};
         if (product->columns - x <= LANES_32)
             sum_block(job, band, panel, sums, 1);
         else

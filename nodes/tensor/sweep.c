@@ -128,7 +128,7 @@ static uint8_t *find_span(const struct vxl_sweep *sweep, int port, int64_t index
                           uint8_t *buffer)
 {
     if (!sweep->sizes[port])
-        return NULL;
+        return nullptr;
     int64_t period = period_of(sweep, port);
     if (period)
         return buffer + index % period * sweep->sizes[port];
@@ -139,14 +139,13 @@ static uint8_t *find_span(const struct vxl_sweep *sweep, int port, int64_t index
     return buffer;
 }
 
-static void run_task(const void *argument, unsigned task, unsigned worker)
+static void run_task(const void *argument, unsigned task, unsigned)
 {
-    (void)worker;
     const struct job *job = argument;
     const struct vxl_sweep *sweep = job->sweep;
     const struct vxl_stage *stage = job->step->stages;
-    _Alignas(64) uint8_t buffers[SWEEP_PORTS][BUFFER_BYTES];
-    const uint8_t *table[(2 * VXL_NEAR_ROWS + 1) * VXL_PORTS] = {0};
+    alignas(64) uint8_t buffers[SWEEP_PORTS][BUFFER_BYTES];
+    const uint8_t *table[(2 * VXL_NEAR_ROWS + 1) * VXL_PORTS] = {};
     const uint8_t **lines = &table[VXL_NEAR_ROWS * VXL_PORTS];
     struct image sources[VXL_PORTS] = {[1] = {.width = sweep->shape.table_bytes, .height = 1}};
     if (sweep->shape.table_bytes)

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-_Static_assert(WALK_DIMS == VXL_MAX_TENSOR_DIMS, "a walk has room for any tensor");
+static_assert(WALK_DIMS == VXL_MAX_TENSOR_DIMS, "a walk has room for any tensor");
 
 static vx_status check_type(vx_node node, unsigned index, const vx_enum *types)
 {

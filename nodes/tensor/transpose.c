@@ -113,9 +113,8 @@ static unsigned dimension(vx_node node, unsigned index)
     return (unsigned)vxl_node_number(node, index);
 }
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     unsigned first = dimension(node, DIMENSION1), second = dimension(node, DIMENSION2);
     *meta = vxl_meta_of(node->params[INPUT]);
     if (VXL_MAX(first, second) < meta->dim_count) {
@@ -127,7 +126,7 @@ static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
 static vx_status check(vx_node node)
 {
     vx_tensor input = vxl_node_tensor(node, INPUT);
-    vx_status status = vxl_check_tensor(node, INPUT, NULL);
+    vx_status status = vxl_check_tensor(node, INPUT, nullptr);
     for (unsigned index = DIMENSION1; index <= DIMENSION2 && status == VX_SUCCESS; index++)
         if (dimension(node, index) >= input->dim_count)
             status = vxl_refuse(node, index, VX_ERROR_INVALID_VALUE,

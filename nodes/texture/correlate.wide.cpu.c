@@ -188,11 +188,11 @@ INLINE vf64 load_pixels(const uint8_t *pixels)
 {
     uint64_t word;
     memcpy(&word, pixels, sizeof(word));
-    vu64 shifts = {0};
+    vu64 shifts = {};
     UNROLL
     for (uint64_t i = 0; i < LANES; i++)
         shifts[i] = 8 * i;
-    return (vf64)((((vu64){0} + word) >> shifts & 255) | (vu64)((vf64){0} + WHOLE)) - WHOLE;
+    return (vf64)((((vu64){} + word) >> shifts & 255) | (vu64)((vf64){} + WHOLE)) - WHOLE;
 }
 
 INLINE void store_sums(uint32_t *to, vf64 sums)

@@ -16,7 +16,7 @@ enum {
 
 #define COUNT_PARAM(key, text, initial, most)                                                      \
     VXL_SCALAR_IN(VX_TYPE_INT32, key, text, initial), .min = 1, .max = (most),                     \
-                                                      .shapes_plan = vx_true_e
+        .shapes_plan = vx_true_e
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The image.")},

@@ -81,7 +81,7 @@ static bool measure(struct axis *axis, uint32_t image, int cell, int block, int 
 /* Its descriptor has length 0 if the parameters are not legal. */
 static struct layout layout_of(vx_node node)
 {
-    struct layout layout = {0};
+    struct layout layout = {};
     const vx_hog_t *hog =
         memcpy(&layout.hog, ((vx_scalar)node->params[PARAMS])->value, sizeof(*hog));
     vx_image input = vxl_node_image(node, INPUT);
@@ -200,7 +200,7 @@ static void make_blocks(const void *argument, unsigned y, unsigned worker)
         gather_block(layout, block, bins, x, bin_count);
         if (given)
             gather_block(layout, block_magnitudes, magnitudes, x, 1);
-        normalize_block[job->step->isa](block, given ? block_magnitudes : NULL, block_cells,
+        normalize_block[job->step->isa](block, given ? block_magnitudes : nullptr, block_cells,
                                         (int)bin_count, layout->hog.threshold);
         memcpy(block_at(job, x, y), block, layout->block_items * sizeof(*block));
     }

@@ -12,8 +12,7 @@ enum {
     OUTPUT
 };
 
-static const vxl_choice_t formats[] = {
-    {"lbp", VX_LBP}, {"mlbp", VX_MLBP}, {"ulbp", VX_ULBP}, {NULL}};
+static const vxl_choice_t formats[] = {{"lbp", VX_LBP}, {"mlbp", VX_MLBP}, {"ulbp", VX_ULBP}, {}};
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The image.")},

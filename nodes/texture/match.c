@@ -121,7 +121,7 @@ static struct job job_of(const struct vxl_step *step)
     struct vxl_match *match = &job.match;
     choose_tiles(match, step->threads);
     job.threads = (unsigned)VXL_MIN(step->threads, count_tasks(match));
-    job.thread_bytes = lay_out(match, (size_t[BUFFERS]){0});
+    job.thread_bytes = lay_out(match, (size_t[BUFFERS]){});
     if (vxl_match_transforms(match->method)) {
         job.circle_bytes = sizeof(double[2]) * VXL_MAX(match->tile_width, match->tile_height);
         job.shared_bytes =

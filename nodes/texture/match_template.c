@@ -19,7 +19,7 @@ static const vxl_choice_t methods[] = {
     {"ccorr", VX_COMPARE_CCORR},
     {"l2_norm", VX_COMPARE_L2_NORM},
     {"ccorr_norm", VX_COMPARE_CCORR_NORM},
-    {NULL},
+    {},
 };
 
 static const vxl_param_info_t params[] = {

@@ -33,8 +33,8 @@ INLINE vi32 mean(vu32 sum, int count)
 
 INLINE vu8 mean_difference(const struct vxl_match *match, const uint8_t *window, int is_xor)
 {
-    vi32 wide[2][2] = {0};
-    vi16 narrow[2] = {0};
+    vi32 wide[2][2] = {};
+    vi16 narrow[2] = {};
     int room = NARROW_TERMS;
     for (int row = 0; row < match->rows; row++, window += match->tile_width) {
         const uint8_t *pattern = vxl_view_row(match->pattern, row);

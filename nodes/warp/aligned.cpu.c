@@ -14,7 +14,7 @@ bool PER_ISA(tabulate_columns)(const struct region *region, int bilinear, vf32 x
         weights = select_i32(left == index, weights & 0xffff, splat_i32(0)) |
                   select_i32(right == index + 1, weights & ~0xffff, splat_i32(0));
 
-    union lanes lowest = {min_i32(left, right)}, start = {0};
+    union lanes lowest = {min_i32(left, right)}, start = {};
     for (int cluster = 0; cluster < CLUSTERS; cluster++) {
         int first = cluster * CLUSTER_LANES, column = image->width - TABLE_BYTES;
         for (int i = first; i < first + CLUSTER_LANES; i++)
@@ -70,7 +70,7 @@ void PER_ISA(sample_columns)(const struct region *region, int bilinear, const st
     const struct image *image = &region->image;
     struct position at = position_of(splat_f32(y), PIXEL_U8, bilinear);
     const union lanes index = {at.index - region->top}, fraction = {at.fraction};
-    struct taps taps = {0};
+    struct taps taps = {};
     for (int dy = 0; dy < 2; dy++) {
         int row = edge_index(index.lane[0] + dy, image->height, image->edge);
         int weight = dy ? fraction.lane[0] : SUBPIXELS - fraction.lane[0];

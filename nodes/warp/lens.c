@@ -41,7 +41,7 @@ static struct matrix widen(const void *floats)
 
 static struct matrix multiply(struct matrix a, struct matrix b)
 {
-    struct matrix product = {0};
+    struct matrix product = {};
     for (int i = 0; i < 9; i++)
         for (int k = 0; k < 3; k++)
             product.at[i / 3][i % 3] += a.at[i / 3][k] * b.at[k][i % 3];

@@ -25,7 +25,7 @@ static const vxl_choice_t models[] = {
     {"plumb_bob", VXL_LENS_PLUMB_BOB},
     {"rational_polynomial", VXL_LENS_RATIONAL_POLYNOMIAL},
     {"equidistant", VXL_LENS_EQUIDISTANT},
-    {NULL},
+    {},
 };
 
 #define MATRIX(key, text)                                                                          \
@@ -86,7 +86,7 @@ static vx_status check_distortion(vx_node node)
 /* A matrix of zeros passes, since the application may write it after verification. */
 static vx_status check_values(vx_node node, unsigned index)
 {
-    float entries[3][3] = {0}, flat[9];
+    float entries[3][3] = {}, flat[9];
     read_matrix(node, index, entries);
     memcpy(flat, entries, sizeof(flat));
     bool is_written = false;

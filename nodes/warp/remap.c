@@ -20,9 +20,8 @@ static const vxl_param_info_t params[] = {
 
 static const vxl_signature_t signatures[] = {VXL_PHOTO_SIGNATURES};
 
-static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
+static void shape(vx_node node, unsigned, struct vxl_meta *meta)
 {
-    (void)index;
     meta->width = ((vx_remap)node->params[TABLE])->width;
     meta->height = ((vx_remap)node->params[TABLE])->height;
 }

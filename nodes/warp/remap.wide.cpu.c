@@ -3,9 +3,8 @@
 #include "targets/cpu/channels.h"
 
 vxl_row_f PER_ISA(follow_map);
-void PER_ISA(follow_map)(const struct vxl_row *restrict row, const uint8_t *const *restrict lines)
+void PER_ISA(follow_map)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
-    (void)lines;
     const struct region region = valid_input(row);
     const struct image *map = &row->sources[1];
     const ptrdiff_t size = pixel_size(region.image.type), entry = sizeof(vx_coordinates2df_t);

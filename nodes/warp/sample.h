@@ -3,7 +3,6 @@
 #ifndef VXL_WARP_SAMPLE_CPU_H
 #define VXL_WARP_SAMPLE_CPU_H
 
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "nodes/warp/sample.shared.h"

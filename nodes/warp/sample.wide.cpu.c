@@ -150,7 +150,7 @@ INLINE void sample_edge(const struct region *region, int type, int bilinear, boo
     } else if (type == PIXEL_U8 && gathers) {
         store_i32(out, PIXEL_U8, fetch_bytes(image, x.index, y.index, 1));
     } else if (bilinear) {
-        uint8_t runs[2][LANES_32 * RUN_BYTES] = {0};
+        uint8_t runs[2][LANES_32 * RUN_BYTES] = {};
         _Pragma("GCC unroll 1") for (int i = 0; i < 4; i++)
             copy_pixels(image, type, fill, x.index + i % 2, y.index + i / 2,
                         &runs[i / 2][i % 2 * pixel_size(type)], RUN_BYTES);
@@ -169,7 +169,7 @@ INLINE void sample_edges(const struct region *given, int type, int bilinear,
     struct region region = *given;
     region.image.type = type;
     bool gathers = can_gather(&region);
-    _Alignas(4) uint8_t fill[LANES_32 * RUN_BYTES / 2];
+    alignas(4) uint8_t fill[LANES_32 * RUN_BYTES / 2];
     write_fill(&region.image, type, LANES_32, fill);
     size_t bytes = (size_t)LANES_32 * pixel_size(type);
     for (; mask; mask &= mask - 1) {
@@ -193,7 +193,7 @@ INLINE void sample_inside(const struct region *region, int type, int bilinear,
     const struct block_bounds bounds = block_bounds_of(region);
     for (const struct location *end = at + count; at < end; at++, out += LANES_32 * size) {
         prefetch_lanes(coming, &at->offsets, type);
-        vi32 runs[2] = {0};
+        vi32 runs[2] = {};
         if (type != PIXEL_U8 || !shuffle_runs(&bounds, bilinear, at, runs))
             read_located(upper, lower, type, bilinear, at, out);
         else if (bilinear)

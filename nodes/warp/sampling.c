@@ -7,14 +7,14 @@ VXL_BODY(round_to_mask, "nodes/warp/sampling.body.c");
 const vxl_choice_t vxl_samplings[] = {
     {"nearest", VX_INTERPOLATION_NEAREST_NEIGHBOR},
     {"bilinear", VX_INTERPOLATION_BILINEAR},
-    {NULL},
+    {},
 };
 
 void vxl_load_sampled_region(struct vxl_stage *stage)
 {
     vx_rectangle_t valid = vxl_input(stage, 0)->valid;
     if (valid.start_x >= valid.end_x || valid.start_y >= valid.end_y)
-        valid = (vx_rectangle_t){0};
+        valid = (vx_rectangle_t){};
     stage->args[WARP_LEFT].i = (int32_t)valid.start_x;
     stage->args[WARP_TOP].i = (int32_t)valid.start_y;
     stage->args[WARP_WIDTH].i = (int32_t)(valid.end_x - valid.start_x);

@@ -12,16 +12,16 @@ extern const vxl_choice_t vxl_samplings[];
         .choices = (offered), .shapes_plan = vx_true_e
 #define VXL_SAMPLING_PARAM VXL_INTERPOLATION_PARAM(vxl_samplings)
 
-#define VXL_SAMPLING_DETAILS                                                                          \
-    "Pixel centres are at whole coordinates. A coordinate is clamped to ±2³⁰, and NaN counts as " \
-    "−2³⁰.\n\n"                                                                                  \
-    "Nearest takes the pixel whose centre is closest, and ties go up. For 8-bit samples, "            \
-    "bilinear rounds each coordinate to a multiple of 1/2048 (ties to even), blends the four "        \
-    "pixels around it exactly, and rounds halves up. Deeper samples blend in floats, along x and "    \
-    "then y, and a pixel with no weight is left out. A `u1` pixel is set where the blend is at "      \
-    "least a half.\n\n"                                                                               \
-    "The border begins at the edge of the input's valid region, and bilinear blends it in. An "       \
-    "undefined border is 0, and so is a replicate or mirror border around an empty region. The "      \
+#define VXL_SAMPLING_DETAILS                                                                       \
+    "Pixel centres are at whole coordinates. A coordinate is clamped to ±2³⁰, and NaN counts as "  \
+    "−2³⁰.\n\n"                                                                                    \
+    "Nearest takes the pixel whose centre is closest, and ties go up. For 8-bit samples, "         \
+    "bilinear rounds each coordinate to a multiple of 1/2048 (ties to even), blends the four "     \
+    "pixels around it exactly, and rounds halves up. Deeper samples blend in floats, along x and " \
+    "then y, and a pixel with no weight is left out. A `u1` pixel is set where the blend is at "   \
+    "least a half.\n\n"                                                                            \
+    "The border begins at the edge of the input's valid region, and bilinear blends it in. An "    \
+    "undefined border is 0, and so is a replicate or mirror border around an empty region. The "   \
     "whole output is valid."
 
 /* Sets the args that hold the input's valid region. */

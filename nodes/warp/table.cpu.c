@@ -6,11 +6,11 @@
 struct memo {
     int x, count; /* the span that the table is for */
     bool usable;
-    _Alignas(VXL_MEMO_HEADER) struct columns table[];
+    alignas(VXL_MEMO_HEADER) struct columns table[];
 };
 
-_Static_assert((int)SEGMENT <= (int)VXL_MAX_LANES, "a short span counts as one segment");
-_Static_assert(sizeof(struct columns) <= (size_t)WARP_MEMO_BYTES * LANES_32, "the table fits");
+static_assert((int)SEGMENT <= (int)VXL_MAX_LANES, "a short span counts as one segment");
+static_assert(sizeof(struct columns) <= (size_t)WARP_MEMO_BYTES * LANES_32, "the table fits");
 
 static bool has_table(const struct line *line, int x, int count, struct memo *memo)
 {

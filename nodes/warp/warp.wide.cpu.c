@@ -61,7 +61,7 @@ struct classes {
 
 INLINE struct classes classify(const struct line *line, int perspective, int first, int segments)
 {
-    struct classes classes = {0};
+    struct classes classes = {};
     vf32 x = to_f32(iota_i32() * SEGMENT + first);
     for (int s = 0; s < segments; s += LANES_32) {
         struct box box;
@@ -198,9 +198,8 @@ static bool copy_shifted(const struct line *line, int x, int count, uint8_t *out
 }
 
 vxl_row_f PER_ISA(warp);
-void PER_ISA(warp)(const struct vxl_row *restrict row, const uint8_t *const *restrict lines)
+void PER_ISA(warp)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
-    (void)lines;
     struct line line = {
         .region = valid_input(row),
         .x = row->x,

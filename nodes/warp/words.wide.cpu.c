@@ -8,10 +8,10 @@ enum {
 
 struct memo {
     int vectors; /* that have been emptied in this run */
-    _Alignas(VXL_MEMO_HEADER) struct held_words held[];
+    alignas(VXL_MEMO_HEADER) struct held_words held[];
 };
 
-_Static_assert(sizeof(struct held_words) <= (size_t)WARP_MEMO_BYTES * LANES_32, "the words fit");
+static_assert(sizeof(struct held_words) <= (size_t)WARP_MEMO_BYTES * LANES_32, "the words fit");
 
 /* After a quarter turn, a row runs down a column of the input and the next few rows beside it, so
  * the words of one gather serve them too. */
@@ -20,7 +20,7 @@ struct held_words *PER_ISA(hold_words)(const struct line *line, int count, void 
     const float *matrix = line->matrix;
     if (line->region.image.type != PIXEL_U8 || line->perspective || line->bilinear ||
         !(fabsf(matrix[0]) + fabsf(matrix[4]) < 0.01f && fabsf(matrix[1]) <= 2 && matrix[1] != 0))
-        return NULL;
+        return nullptr;
     struct memo *memo = kept;
     for (; memo->vectors * LANES_32 < count; memo->vectors++)
         memo->held[memo->vectors].offsets = splat_i32(INT32_MIN);

@@ -10,10 +10,7 @@ enum {
     LARGEST_REUSED_BLOCK = 32 << 20, /* the most that glibc allows */
 };
 
-#define TURNSTILE                                                                                  \
-    {                                                                                              \
-        PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER                                        \
-    }
+#define TURNSTILE {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER}
 
 static void enter_in_order(struct turnstile *turnstile, size_t number)
 {
@@ -70,7 +67,7 @@ static void *work(void *argument)
         leave(&batch->delivering);
         clear_task(task);
     }
-    return NULL;
+    return nullptr;
 }
 
 /* More than the cores, since some are waiting for their turn or for a disk. */
@@ -94,7 +91,7 @@ static bool run_workers(struct batch *batch)
         struct worker *worker = &workers[count];
         worker->batch = batch;
         if (!open_task(&worker->task, batch->job) ||
-            (count > 0 && pthread_create(&worker->thread, NULL, work, worker) != 0)) {
+            (count > 0 && pthread_create(&worker->thread, nullptr, work, worker) != 0)) {
             close_task(&worker->task);
             break;
         }
@@ -103,7 +100,7 @@ static bool run_workers(struct batch *batch)
         work(&workers[0]);
     for (size_t i = 0; i < count; i++) {
         if (i > 0)
-            pthread_join(workers[i].thread, NULL);
+            pthread_join(workers[i].thread, nullptr);
         close_task(&workers[i].task);
     }
     return count > 0;

@@ -135,7 +135,7 @@ static void print_fish(void)
 {
     for (const struct command_info *command = command_table; command->name; command++) {
         printf("complete -c vxlite -n __fish_use_subcommand -f -a %s", command->name);
-        print_fish_end(NULL, command->summary);
+        print_fish_end(nullptr, command->summary);
         if (command->choices) {
             printf("complete -c vxlite -n '__fish_seen_subcommand_from %s'", command->name);
             print_fish_end(command->choices, "");
@@ -153,7 +153,7 @@ static void print_fish(void)
 static const struct shell {
     const char *name;
     void (*print)(void);
-} shells[] = {{"bash", print_bash}, {"zsh", print_zsh}, {"fish", print_fish}, {NULL}};
+} shells[] = {{"bash", print_bash}, {"zsh", print_zsh}, {"fish", print_fish}, {}};
 
 static const char *shell_at(const void *list, size_t index)
 {

@@ -133,7 +133,7 @@ bool make_way(const struct job *job, const struct sink *sink, const char *path)
 bool try_destinations(const struct job *job, size_t source)
 {
     char path[PATH_MAX];
-    struct vxy_pending pending = {0};
+    struct vxy_pending pending = {};
     for (const struct sink *sink = job->sinks; sink < job->sinks + job->sink_count; sink++) {
         if (is_standard_output(sink))
             continue;

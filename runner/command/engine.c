@@ -72,7 +72,7 @@ static vx_graph build_graph(const struct engine *engine, const struct instance *
     vxl_binding_t *bindings = calloc(job->input_count + job->output_count + 1, sizeof *bindings);
     if (!bindings) {
         vxy_set_error("out of memory");
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < job->input_count; i++) {
         const struct input *input = &job->inputs[i];
@@ -204,7 +204,7 @@ static bool may_depend_on_contents(const struct task *task, const char *refusal)
 {
     bool names_format = false;
     for (vx_uint32 i = 0; vxlGetFormat(i); i++)
-        names_format |= strstr(refusal, vxlGetFormat(i)->name) != NULL;
+        names_format |= strstr(refusal, vxlGetFormat(i)->name) != nullptr;
     for (size_t i = 0; i < task->job->input_count; i++) {
         const struct input *input = &task->job->inputs[i];
         if (has_own_value(input) ||
@@ -290,7 +290,7 @@ static bool update_values(const struct engine *engine, struct instance *instance
                           bool *is_held)
 {
     const struct job *job = engine->job;
-    vx_graph donor = NULL;
+    vx_graph donor = nullptr;
     for (size_t i = 0; *is_held && instance->source != source && i < job->input_count; i++) {
         const char *name = job->inputs[i].port->name;
         if (!has_own_value(&job->inputs[i]))

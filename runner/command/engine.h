@@ -21,7 +21,7 @@ struct task {
     struct text {
         char *bytes;
         size_t size;
-    } * rows;
+    } *rows;
 };
 
 /* task.c. Call close_task whatever the result. */

@@ -12,8 +12,8 @@ void close_clips(struct batch *batch)
 static bool read_clips(struct batch *batch, struct task *task, struct ticket *ticket)
 {
     const struct job *job = batch->job;
-    const struct vxy_clip *ended = NULL;
-    const struct vxy_clip *going = NULL;
+    const struct vxy_clip *ended = nullptr;
+    const struct vxy_clip *going = nullptr;
     for (size_t i = 0; i < job->input_count; i++) {
         const struct input *input = &job->inputs[i];
         struct vxy_clip *clip = &batch->feed.clips[i];

@@ -20,7 +20,7 @@ static const vxl_port_info_t *port_at(const struct ports *ports, size_t index)
 static const char *port_name_at(const void *list, size_t index)
 {
     const vxl_port_info_t *port = port_at(list, index);
-    return port ? port->name : NULL;
+    return port ? port->name : nullptr;
 }
 
 static void append_ports(const struct ports *ports, size_t first, size_t end)
@@ -32,9 +32,9 @@ static void append_ports(const struct ports *ports, size_t first, size_t end)
 /* A shell leaves the ~ of a quoted pattern, and zsh and dash leave any after name=. */
 static char *expand_home(const char *spec)
 {
-    const char *home = strncmp(spec, "~/", 2) == 0 ? getenv("HOME") : NULL;
-    char *expanded = NULL;
-    return asprintf(&expanded, "%s%s", home ? home : "", home ? spec + 1 : spec) < 0 ? NULL
+    const char *home = strncmp(spec, "~/", 2) == 0 ? getenv("HOME") : nullptr;
+    char *expanded = nullptr;
+    return asprintf(&expanded, "%s%s", home ? home : "", home ? spec + 1 : spec) < 0 ? nullptr
                                                                                      : expanded;
 }
 
@@ -89,7 +89,7 @@ static bool take_outputs(struct job *job, struct ports *ports, bool will_save)
             job->outputs[job->output_count++] = (struct output){port_at(ports, j), spec};
             if (j > i) {
                 free(ports->specs[j]);
-                ports->specs[j] = NULL;
+                ports->specs[j] = nullptr;
             }
         }
     }
@@ -108,7 +108,7 @@ static bool take_outputs(struct job *job, struct ports *ports, bool will_save)
 static const char *output_name_at(const void *list, size_t index)
 {
     const struct job *job = list;
-    return index < job->output_count ? job->outputs[index].port->name : NULL;
+    return index < job->output_count ? job->outputs[index].port->name : nullptr;
 }
 
 static bool take_views(struct job *job)

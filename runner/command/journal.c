@@ -96,7 +96,7 @@ static bool name_journal(const struct job *job, const struct sink *sink, unsigne
 static const struct sink *first_on_disk(const struct job *job)
 {
     const struct sink *sink = job->sinks + is_standard_output(job->sinks);
-    return sink < job->sinks + job->sink_count ? sink : NULL;
+    return sink < job->sinks + job->sink_count ? sink : nullptr;
 }
 
 void await_journals(const struct job *job)
@@ -137,11 +137,11 @@ bool open_journal(struct journal *journal, const struct job *job)
 
 struct entry find_entry(const struct journal *journal, uint64_t stamp)
 {
-    const struct entry *found = NULL;
+    const struct entry *found = nullptr;
     if (stamp && journal->earlier)
         found = bsearch(&(struct entry){stamp}, journal->earlier, journal->earlier_count,
                         sizeof *found, compare_entries);
-    return found ? *found : (struct entry){0};
+    return found ? *found : (struct entry){};
 }
 
 bool add_rows(struct journal *journal, size_t sink, struct text rows)

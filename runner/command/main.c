@@ -45,12 +45,13 @@ static bool apply_option(const struct option_info *option, char *value, struct o
 
 static bool parse_options(int argc, char **argv, struct options *options, bool *given)
 {
-    struct option known[MOST_OPTIONS + 1] = {{NULL}};
+    struct option known[MOST_OPTIONS + 1] = {{}};
     for (int i = 0; i < MOST_OPTIONS && option_table[i].name; i++)
         known[i] = (struct option){option_table[i].name,
-                                   option_table[i].value ? required_argument : no_argument, NULL,
+                                   option_table[i].value ? required_argument : no_argument, nullptr,
                                    FIRST_CODE + i};
-    for (int code; !options->help && (code = getopt_long(argc, argv, ":h", known, NULL)) != -1;) {
+    for (int code;
+         !options->help && (code = getopt_long(argc, argv, ":h", known, nullptr)) != -1;) {
         if (code == 'h') {
             options->help = true;
         } else if (code < FIRST_CODE) {

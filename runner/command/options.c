@@ -8,7 +8,7 @@
 static bool take_number(const char **next, unsigned least, unsigned most, unsigned *number)
 {
     size_t digits = strspn(*next, "0123456789");
-    unsigned long long value = strtoull(*next, NULL, 10);
+    unsigned long long value = strtoull(*next, nullptr, 10);
     *next += digits;
     *number = (unsigned)value;
     return digits > 0 && value >= least && value <= most;
@@ -95,7 +95,7 @@ static bool parse_view(char *text, void *member)
     char *equals = strchr(text, '=');
     while (view->name)
         view++;
-    *view = (struct view){text, equals != NULL};
+    *view = (struct view){text, equals != nullptr};
     if (!equals)
         return true;
     char *colon;
@@ -144,11 +144,10 @@ static bool parse_shard(char *text, void *member)
            VXY_FAIL("expected auto, or I/N with I from 0 to N - 1, given '%s'", text);
 }
 
-static const char *format_at(const void *list, size_t index)
+static const char *format_at(const void *, size_t index)
 {
-    (void)list;
     const vxl_format_info_t *format = vxlGetFormat(index);
-    return format ? format->name : NULL;
+    return format ? format->name : nullptr;
 }
 
 static bool parse_raw(char *text, void *member)
@@ -156,14 +155,14 @@ static bool parse_raw(char *text, void *member)
     struct vxy_shape *raw = member;
     char *colon = strchr(text, ':');
     bool has_format = colon || strspn(text, "0123456789") == 0;
-    const char *size = colon ? colon + 1 : has_format ? NULL : text;
+    const char *size = colon ? colon + 1 : has_format ? nullptr : text;
     if (size && !(take_number(&size, 1, VXL_MAX_DIMENSION, &raw->width) && *size == 'x' &&
                   is_number(size + 1, 1, VXL_MAX_DIMENSION, &raw->height)))
         return VXY_FAIL("expected a format and a size such as nv12:1280x720, given '%s'", text);
     if (colon)
         *colon = '\0';
     ptrdiff_t index =
-        has_format ? vxy_find("format", text, (struct vxy_names){format_at, NULL, true}) : 0;
+        has_format ? vxy_find("format", text, (struct vxy_names){format_at, nullptr, true}) : 0;
     if (has_format && index >= 0)
         raw->format = vxlGetFormat(index)->format;
     return index >= 0;
@@ -191,7 +190,7 @@ const struct command_info command_table[] = {
     {"completion", "SHELL", "print the completions for bash, zsh or fish", command_completion,
      shell_names},
     {"manual", "", "print the manual page", command_manual},
-    {NULL},
+    {},
 };
 
 #define GRAPHS "run plan bench"
@@ -211,15 +210,15 @@ const struct option_info option_table[] = {
      AT(module)},
     {"raw", "FORMAT:WxH", GRAPHS, "the layout of raw frames, such as nv12:1280x720", parse_raw,
      AT(raw)},
-    {"resume", NULL, "run", "keep what an earlier run of the same job finished", AT(resume)},
+    {"resume", nullptr, "run", "keep what an earlier run of the same job finished", AT(resume)},
     {"shard", "I/N", "run", "do part I (from 0) of N; auto takes them from MPI or Slurm",
      parse_shard, AT(shard)},
     {"view", "NAME[=A:B]", "run", "save an output as an 8-bit picture, with A black and B white",
      parse_view, AT(views)},
-    {"all-fields", NULL, "run", "write every field of a keypoint", AT(all_fields)},
+    {"all-fields", nullptr, "run", "write every field of a keypoint", AT(all_fields)},
     {"fps", "N", "run", "a video's frames a second (default: the input's, or 30)", parse_rate,
      AT(rate)},
-    {"quiet", NULL, "run", "print errors only", AT(quiet)},
+    {"quiet", nullptr, "run", "print errors only", AT(quiet)},
     {"dump", "NAME=FILE", "run", "save any named data, such as a virtual image", parse_dump,
      AT(dumps)},
     {"trace", "FILE", "run", "write a timeline for Perfetto, as .json", parse_trace, AT(trace)},
@@ -227,13 +226,13 @@ const struct option_info option_table[] = {
      parse_drawing, AT(draw)},
     {"runs", "N", "bench", "how many runs to time (default: a second's worth, at least 5)",
      parse_runs, AT(runs)},
-    {"resident", NULL, "bench", "leave the data on the GPU, so that no transfer is timed",
+    {"resident", nullptr, "bench", "leave the data on the GPU, so that no transfer is timed",
      AT(resident)},
-    {"json", NULL, "bench", "print the result as JSON", AT(json)},
-    {"markdown", NULL, "nodes", "print the reference as Markdown", AT(markdown)},
-    {"help", NULL, NULL, "show this text", AT(help)},
-    {"version", NULL, NULL, "show the version", AT(version)},
-    {NULL},
+    {"json", nullptr, "bench", "print the result as JSON", AT(json)},
+    {"markdown", nullptr, "nodes", "print the reference as Markdown", AT(markdown)},
+    {"help", nullptr, nullptr, "show this text", AT(help)},
+    {"version", nullptr, nullptr, "show the version", AT(version)},
+    {},
 };
 
 /* No command's name is a part of another's. */

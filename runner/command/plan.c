@@ -9,16 +9,16 @@
 static bool spawn_dot(char *format, FILE *source, FILE *picture)
 {
     posix_spawn_file_actions_t actions;
-    char *arguments[] = {"dot", format, NULL};
+    char *arguments[] = {"dot", format, nullptr};
     pid_t child = 0;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
-        return vxy_allocated(NULL);
+        return vxy_allocated(nullptr);
     error = posix_spawn_file_actions_adddup2(&actions, fileno(source), STDIN_FILENO);
     if (!error)
         error = posix_spawn_file_actions_adddup2(&actions, fileno(picture), STDOUT_FILENO);
     if (!error)
-        error = posix_spawnp(&child, "dot", &actions, NULL, arguments, environ);
+        error = posix_spawnp(&child, "dot", &actions, nullptr, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (error)
         return VXY_FAIL("cannot run Graphviz's dot: %s; install graphviz, or draw to a .dot file",
@@ -50,7 +50,7 @@ static bool write_drawing(const char *path, const char *dot, FILE *file)
 static bool save_drawing(const struct job *job, const char *path, const char *dot)
 {
     struct ledger ledger;
-    struct vxy_pending pending = {0};
+    struct vxy_pending pending = {};
     vxy_hold_signals();
     bool ok = open_ledger(&ledger, job) && check_not_read(&ledger, path) &&
               vxy_begin_file(&pending, path, true) &&

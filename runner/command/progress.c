@@ -73,7 +73,7 @@ static void draw_bar(struct progress *progress, double share, const char *line)
 {
     char bar[BAR_WIDTH + 1] = "";
     char text[512];
-    struct winsize window = {0};
+    struct winsize window = {};
     memset(bar, '#', (size_t)(share * BAR_WIDTH));
     snprintf(text, sizeof text, "[%-*s] %s", BAR_WIDTH, bar, line);
     ioctl(STDERR_FILENO, TIOCGWINSZ, &window);

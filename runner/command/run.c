@@ -10,7 +10,7 @@ static bool prepare_single(struct single *single, bool may_have_more)
 
 enum status open_single(struct single *single, const struct options *options)
 {
-    *single = (struct single){0};
+    *single = (struct single){};
     enum status status = open_job(&single->job, options, false);
     if (status != STATUS_OK)
         return status;
@@ -52,8 +52,8 @@ static bool is_batch(const struct job *job)
 
 enum status command_run(const struct options *options)
 {
-    struct single single = {0};
-    struct ledger ledger = {0};
+    struct single single = {};
+    struct ledger ledger = {};
     const struct job *job = &single.job;
     enum status status = open_job(&single.job, options, true);
     if (status == STATUS_OK &&

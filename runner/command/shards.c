@@ -37,7 +37,7 @@ bool own_path(const struct batch *batch, const struct sink *sink, char path[PATH
 /* A shard with no rows leaves an empty part, without a header. */
 static bool check_header(FILE *part, char **header, FILE *table)
 {
-    char *line = NULL;
+    char *line = nullptr;
     size_t size = 0;
     bool has_line = getline(&line, &size, part) > 0;
     bool ok = !has_line || !*header || strcmp(line, *header) == 0;
@@ -67,10 +67,10 @@ static bool append_part(const char *path, char **header, FILE *table)
 
 static bool join(struct vxy_pending *table, char *const *parts, size_t count, uint64_t stamp)
 {
-    char *header = NULL;
+    char *header = nullptr;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = append_part(parts[i], vxy_has_extension(table->name, ".csv") ? &header : NULL,
+        ok = append_part(parts[i], vxy_has_extension(table->name, ".csv") ? &header : nullptr,
                          table->file);
     free(header);
     return vxy_end_file(table, ok, stamp) && vxy_commit_files(table, 1);
@@ -88,7 +88,7 @@ static size_t count_present(char *const *parts, size_t count)
  * first one's clearing up has nothing left to do. */
 static bool merge_parts(const char *path, char *const *parts, size_t count, uint64_t stamp)
 {
-    struct vxy_pending table = {0};
+    struct vxy_pending table = {};
     for (size_t i = 0; i < count; i++)
         stamp = vxy_freshness_of(parts[i], stamp) == VXY_FRESH ? stamp : 0;
     bool ok = vxy_begin_file(&table, path, true) && join(&table, parts, count, stamp);
@@ -125,7 +125,7 @@ void outlast_shards(const struct batch *batch)
         return;
     double early_ms = batch->progress.start_ms + START_SPREAD_MS - now_ms();
     if (early_ms > 0)
-        poll(NULL, 0, (int)early_ms);
+        poll(nullptr, 0, (int)early_ms);
     await_journals(batch->job);
 }
 
@@ -133,12 +133,12 @@ static bool place_part(char *path, const char *table, char **parts, size_t count
 {
     const char *slash = strrchr(path, '/');
     const char *mark = strstr(slash ? slash : path, MARK);
-    char *end = NULL;
+    char *end = nullptr;
     unsigned long index = mark ? strtoul(mark + strlen(MARK), &end, 10) : 0;
     if (!end || strncmp(end, "-of-", 4) != 0 || !vxy_has_extension(path, strrchr(table, '.')))
         return VXY_FAIL("%s: expected a part whose name ends like " MARK "0-of-3%s", path,
                         strrchr(table, '.'));
-    unsigned long total = strtoul(end + 4, NULL, 10);
+    unsigned long total = strtoul(end + 4, nullptr, 10);
     if (total != count || index >= count)
         return VXY_FAIL("%s: expected all %lu parts, given %zu", path, total, count);
     if (parts[index])
@@ -160,7 +160,7 @@ enum status command_merge(const struct options *options)
     const char *path = options->words[0];
     size_t count = options->word_count - 1;
     char **parts = calloc(count, sizeof *parts);
-    struct vxy_pending table = {0};
+    struct vxy_pending table = {};
     bool ok = vxy_allocated(parts);
     for (size_t i = 0; ok && i < count; i++)
         ok = place_part(options->words[1 + i], path, parts, count);

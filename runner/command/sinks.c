@@ -67,12 +67,12 @@ static char *template_for(const struct job *job, const char *spec, bool is_image
 {
     struct stat info;
     bool has_slash = spec[strlen(spec) - 1] == '/';
-    char *template = NULL;
+    char *template = nullptr;
     if (!has_slash && (strcmp(spec, "-") == 0 || stat(spec, &info) != 0 || !S_ISDIR(info.st_mode)))
         return strdup(spec);
     return asprintf(&template, "%s%s{name}%s%s", spec, has_slash ? "" : "/",
                     job->has_clips ? "_{frame}" : "", is_image ? ".png" : ".json") < 0
-               ? NULL
+               ? nullptr
                : template;
 }
 
@@ -115,7 +115,7 @@ static const struct sink *find_one_frame_sink(const struct job *job)
         if (sink->kind == SINK_FILES && !(sink->fields & FIELD_FRAME))
             return sink;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool has_video_input(const struct job *job)
@@ -132,7 +132,7 @@ static bool has_video_input(const struct job *job)
 /* A raw file may hold a single frame, and then needs no {frame}. */
 static bool settle_frames(struct job *job)
 {
-    const struct sink *sink = job->has_clips ? find_one_frame_sink(job) : NULL;
+    const struct sink *sink = job->has_clips ? find_one_frame_sink(job) : nullptr;
     if (!sink)
         return true;
     if (has_video_input(job))

@@ -167,9 +167,9 @@ static bool list_files(struct input *input)
     char *pattern = glob_for(input);
     if (!vxy_allocated(pattern))
         return false;
-    glob_t found = {0};
+    glob_t found = {};
     int result = glob(pattern, GLOB_MARK | GLOB_NOSORT, on_unreadable, &found);
-    bool ok = result != GLOB_ABORTED && (result != GLOB_NOSPACE || vxy_allocated(NULL)) &&
+    bool ok = result != GLOB_ABORTED && (result != GLOB_NOSPACE || vxy_allocated(nullptr)) &&
               take_found(input, &found);
     globfree(&found);
     free(pattern);

@@ -17,8 +17,8 @@ bool open_task(struct task *task, const struct job *job)
     };
     if (task->inputs && task->images && task->records && task->files && task->rows)
         return true;
-    task->job = NULL;
-    return vxy_allocated(NULL);
+    task->job = nullptr;
+    return vxy_allocated(nullptr);
 }
 
 void clear_task(struct task *task)
@@ -30,12 +30,12 @@ void clear_task(struct task *task)
     for (size_t i = 0; i < job->output_count; i++) {
         vxy_frame_free(&task->images[i]);
         free(task->records[i].grid.items);
-        task->records[i].grid.items = NULL;
+        task->records[i].grid.items = nullptr;
     }
     for (size_t i = 0; i < job->sink_count; i++) {
         vxy_discard_file(&task->files[i]);
         free(task->rows[i].bytes);
-        task->rows[i] = (struct text){0};
+        task->rows[i] = (struct text){};
     }
 }
 
@@ -54,7 +54,7 @@ static bool load_first_frame(const struct job *job, const struct input *input, c
                              bool may_have_more, struct vxy_frame *frame)
 {
     struct vxy_clip clip;
-    struct vxy_frame second = {0};
+    struct vxy_frame second = {};
     bool ok = vxy_open_clip(&clip, path, input->port, job->options->raw) &&
               vxy_read_clip(&clip, frame) && (may_have_more || vxy_read_clip(&clip, &second));
     if (ok && second.bytes)
@@ -93,7 +93,7 @@ static bool write_records(const struct task *task, const struct sink *sink, cons
                           FILE *file)
 {
     const struct vxy_key own = {source_path(task->job, task->source), task->frame};
-    const struct vxy_key *key = has_keys(sink) ? &own : NULL;
+    const struct vxy_key *key = has_keys(sink) ? &own : nullptr;
     const struct vxy_records *records = &task->records[sink->first];
     if (vxy_has_extension(path, ".npy"))
         return vxy_write_npy_records(file, records);
@@ -122,7 +122,7 @@ static bool make_rows(const struct task *task, const struct sink *sink, const ch
     bool ok = write_records(task, sink, path, file) || VXY_FAIL_IN(path);
     bool is_whole = !ferror(file);
     is_whole = fclose(file) == 0 && is_whole;
-    return ok && (is_whole || vxy_allocated(NULL));
+    return ok && (is_whole || vxy_allocated(nullptr));
 }
 
 static bool encode_sink(struct task *task, size_t index, const struct ledger *ledger, bool wait)
@@ -143,7 +143,7 @@ static bool encode_sink(struct task *task, size_t index, const struct ledger *le
         return true;
     }
     if (sink->is_image &&
-        ((view && !vxy_make_viewable(image, view->has_range ? view->range : NULL)) ||
+        ((view && !vxy_make_viewable(image, view->has_range ? view->range : nullptr)) ||
          !vxy_fit_for_stream(path, output->port->name, task->has_stored_yuv, image)))
         return false;
     if (sink->kind != SINK_FILES)

@@ -15,7 +15,7 @@ enum placeholder {
     LITERAL
 };
 
-static const char *const placeholders[] = {"name", "match", "ext", "index", "frame", NULL};
+static const char *const placeholders[] = {"name", "match", "ext", "index", "frame", nullptr};
 
 struct piece {
     enum placeholder kind;

@@ -11,7 +11,7 @@ static char destination[PATH_MAX];
 static double start_ms;
 static unsigned process;
 static atomic_uint thread_count;
-static _Thread_local unsigned thread;
+static thread_local unsigned thread;
 
 bool trace_path(const struct options *options, char path[PATH_MAX])
 {
@@ -59,9 +59,8 @@ void trace_work(const char *name, const char *file, size_t frame, double begin_m
     end_event();
 }
 
-static void VX_CALLBACK trace_span(const vxl_span_t *span, void *user)
+static void VX_CALLBACK trace_span(const vxl_span_t *span, void *)
 {
-    (void)user;
     bool is_step = span->kind == VXL_SPAN_STEP;
     char transfer[256];
     if (!is_step)
@@ -81,7 +80,7 @@ static void VX_CALLBACK trace_span(const vxl_span_t *span, void *user)
 
 bool open_trace(const struct job *job)
 {
-    struct vxy_pending trial = {0};
+    struct vxy_pending trial = {};
     if (!job->options->trace)
         return true;
     if (!trace_path(job->options, destination) || !vxy_begin_file(&trial, destination, true))
@@ -97,7 +96,7 @@ bool open_trace(const struct job *job)
         "{\"ph\": \"M\", \"pid\": %u, \"name\": \"process_name\", \"args\": {\"name\": ", process);
     vxy_write_json_text(events, job->graph_path);
     fputs("}}", events);
-    return vxy_ok(vxlSetTraceCallback(job->context, trace_span, NULL));
+    return vxy_ok(vxlSetTraceCallback(job->context, trace_span, nullptr));
 }
 
 static bool copy_events(FILE *file)
@@ -114,7 +113,7 @@ static bool copy_events(FILE *file)
 
 bool save_trace(void)
 {
-    struct vxy_pending pending = {0};
+    struct vxy_pending pending = {};
     bool ok = !events || (vxy_begin_file(&pending, destination, true) &&
                           vxy_end_file(&pending, copy_events(pending.file), 0) &&
                           vxy_commit_files(&pending, 1));
@@ -126,5 +125,5 @@ void close_trace(void)
 {
     if (events)
         fclose(events);
-    events = NULL;
+    events = nullptr;
 }

@@ -106,7 +106,7 @@ static void describe_tensor(void *tensor, struct vxy_grid *grid)
 
 static vx_status copy_tensor(void *tensor, const struct vxy_grid *grid, vx_enum usage)
 {
-    const vx_size start[VXY_MAX_RANK] = {0};
+    const vx_size start[VXY_MAX_RANK] = {};
     vx_size strides[VXY_MAX_RANK] = {vxy_item_size(grid->item)};
     struct vxy_grid dims = *grid;
     vxy_reverse_shape(&dims);
@@ -138,12 +138,12 @@ static const struct kind *kind_of(vx_enum type)
         if (kinds[i].type == type)
             return &kinds[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 bool vxy_has_grid(vx_enum type)
 {
-    return kind_of(type) != NULL;
+    return kind_of(type) != nullptr;
 }
 
 struct vxy_grid vxy_layout_of(vx_reference object)

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Room for a path of PATH_MAX and a message. */
-static _Thread_local char error_text[6144];
+static thread_local char error_text[6144];
 
 const char *vxy_error_text(void)
 {

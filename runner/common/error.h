@@ -4,7 +4,6 @@
 #define VXL_RUNNER_COMMON_ERROR_H
 
 #include <errno.h>
-#include <stdbool.h>
 #include <stddef.h>
 #include <string.h>
 

@@ -15,7 +15,7 @@ static const vxl_choice_t structs[] = {
     {"hog_params", VX_TYPE_HOG_PARAMS},
     {"hough_lines_params", VX_TYPE_HOUGH_LINES_PARAMS},
     {"tensor_matrix_multiply_params", VX_TYPE_TENSOR_MATRIX_MULTIPLY_PARAMS},
-    {NULL},
+    {},
 };
 
 static vxl_choice_t item_at(size_t index)
@@ -26,15 +26,14 @@ static vxl_choice_t item_at(size_t index)
     return type->name ? (vxl_choice_t){type->name, type->type} : structs[index];
 }
 
-static const char *item_name_at(const void *list, size_t index)
+static const char *item_name_at(const void *, size_t index)
 {
-    (void)list;
     return item_at(index).name;
 }
 
 struct vxy_names vxy_item_names(void)
 {
-    return (struct vxy_names){item_name_at, NULL, true};
+    return (struct vxy_names){item_name_at, nullptr, true};
 }
 
 vx_enum vxy_item_at(size_t index)
@@ -86,7 +85,7 @@ bool vxy_grid_allocate(struct vxy_grid *grid)
 {
     double bytes = vxy_grid_bytes(grid);
     /* Asking the system for its memory costs more than a small grid does. */
-    grid->items = bytes < 1e6 || vxy_fits_memory(bytes) ? calloc((size_t)bytes + 1, 1) : NULL;
+    grid->items = bytes < 1e6 || vxy_fits_memory(bytes) ? calloc((size_t)bytes + 1, 1) : nullptr;
     return grid->items || VXY_FAIL("the shape %s needs %.0f MB, more memory than there is",
                                    vxy_shape_text(grid).text, bytes / 1e6);
 }

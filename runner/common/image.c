@@ -2,7 +2,7 @@
 
 struct vxy_shape vxy_shape_of(vx_image image)
 {
-    struct vxy_shape shape = {0};
+    struct vxy_shape shape = {};
     vxQueryImage(image, VX_IMAGE_WIDTH, &shape.width, sizeof shape.width);
     vxQueryImage(image, VX_IMAGE_HEIGHT, &shape.height, sizeof shape.height);
     vxQueryImage(image, VX_IMAGE_FORMAT, &shape.format, sizeof shape.format);
@@ -55,7 +55,7 @@ struct vxy_shape vxy_base_shape(vx_reference object)
     if (vxy_object_type(object) == VX_TYPE_IMAGE)
         return vxy_shape_of((vx_image)object);
     if (vxy_element_count(object) == 0)
-        return (struct vxy_shape){0};
+        return (struct vxy_shape){};
     vx_reference first = vxy_element_of(object, 0);
     struct vxy_shape shape = vxy_base_shape(first);
     vxy_release(first);

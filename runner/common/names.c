@@ -26,7 +26,7 @@ const vxl_choice_t vxy_object_types[] = {
     {"object_array", VX_TYPE_OBJECT_ARRAY},
     {"user_data_object", VX_TYPE_USER_DATA_OBJECT},
     {"calibration", VXL_PORT_CALIBRATION},
-    {NULL},
+    {},
 };
 
 static const char *key_at(const void *list, size_t index)
@@ -39,11 +39,10 @@ static const char *choice_at(const void *list, size_t index)
     return ((const vxl_choice_t *)list)[index].name;
 }
 
-static const char *op_at(const void *list, size_t index)
+static const char *op_at(const void *, size_t index)
 {
-    (void)list;
     const vxl_op_info_t *op = vxlGetOp(index);
-    return op ? op->name : NULL;
+    return op ? op->name : nullptr;
 }
 
 struct vxy_names vxy_key_names(const char *const *keys)
@@ -58,14 +57,14 @@ struct vxy_names vxy_choice_names(const vxl_choice_t *choices)
 
 struct vxy_names vxy_op_names(void)
 {
-    return (struct vxy_names){op_at, NULL, true};
+    return (struct vxy_names){op_at, nullptr, true};
 }
 
 struct vxy_names vxy_target_names(void)
 {
     /* Not from vxlListDevices, which would load every GPU driver to check a spelling. */
     static const char *const targets[] = {"cpu",     "opencl", "cuda",   "auto", "any",
-                                          "generic", "avx2",   "avx512", "neon", NULL};
+                                          "generic", "avx2",   "avx512", "neon", nullptr};
     return (struct vxy_names){key_at, targets, true};
 }
 
@@ -104,7 +103,7 @@ static size_t edit_distance(const char *a, const char *b)
 {
     size_t rows = strnlen(a, MAX_COMPARED);
     size_t columns = strnlen(b, MAX_COMPARED);
-    uint8_t cost[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{0}};
+    uint8_t cost[MAX_COMPARED + 1][MAX_COMPARED + 1] = {{}};
     for (size_t i = 0; i <= rows; i++) {
         for (size_t j = 0; j <= columns; j++) {
             size_t best = i + j;
@@ -123,7 +122,7 @@ static size_t edit_distance(const char *a, const char *b)
 
 void vxy_suggest(const char *name, struct vxy_names names)
 {
-    const char *nearest = NULL;
+    const char *nearest = nullptr;
     size_t least = SIZE_MAX;
     size_t length = strnlen(name, MAX_COMPARED);
     size_t count = 0;

@@ -17,7 +17,7 @@ enum {
 static bool read_header(FILE *file, char header[MAX_HEADER + 1])
 {
     unsigned char start[MAGIC_BYTES + 2];
-    unsigned char size[4] = {0};
+    unsigned char size[4] = {};
     if (fread(start, sizeof start, 1, file) != 1)
         return vxy_short_read(file);
     if (memcmp(start, MAGIC, MAGIC_BYTES) != 0)
@@ -41,7 +41,7 @@ static bool read_header(FILE *file, char header[MAX_HEADER + 1])
 static const char *field(const char *header, const char *key)
 {
     const char *found = strstr(header, key);
-    found = found ? strchr(found, ':') : NULL;
+    found = found ? strchr(found, ':') : nullptr;
     return found ? found + 1 + strspn(found + 1, " ") : "";
 }
 
@@ -82,7 +82,7 @@ static bool parse_shape(const char *text, struct vxy_grid *grid)
 static bool read_layout(FILE *file, struct layout *layout)
 {
     char header[MAX_HEADER + 1] = "";
-    *layout = (struct layout){{0}};
+    *layout = (struct layout){{}};
     if (!read_header(file, header))
         return false;
     layout->is_fortran = field(header, "fortran_order")[0] == 'T';

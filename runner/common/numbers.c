@@ -22,7 +22,7 @@ const struct vxy_type vxy_types[] = {
      sizeof(vx_size) == 8 ? LARGEST_EXACT : UINT32_MAX},
     {"enum", VX_TYPE_ENUM, 'i', sizeof(vx_enum), INT32_MIN, INT32_MAX},
     {"bool", VX_TYPE_BOOL, 'i', sizeof(vx_bool), 0, 1},
-    {NULL},
+    {},
 };
 
 const struct vxy_type *vxy_type_of(vx_enum type)
@@ -31,7 +31,7 @@ const struct vxy_type *vxy_type_of(vx_enum type)
         if (entry->type == type)
             return entry;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool vxy_fits(const struct vxy_type *type, double value)

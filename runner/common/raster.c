@@ -22,7 +22,7 @@ bool vxy_fits_memory(double bytes)
 
 bool vxy_raster_allocate(struct vxy_raster *raster)
 {
-    raster->samples = NULL;
+    raster->samples = nullptr;
     if (!check_size(raster))
         return false;
     double bytes = (double)vxy_raster_pitch(raster) * (double)raster->height;

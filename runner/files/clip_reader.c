@@ -116,10 +116,10 @@ static bool read_video(const struct vxy_clip *clip, struct vxy_frame *frame)
 
 bool vxy_read_clip(struct vxy_clip *clip, struct vxy_frame *frame)
 {
-    frame->bytes = NULL;
+    frame->bytes = nullptr;
     if (!(clip->video ? read_video(clip, frame) : read_raw(clip, frame)))
         return VXY_FAIL("%s: frame %zu: %s", clip->path, clip->frames_read, vxy_error_text());
-    clip->frames_read += frame->bytes != NULL;
+    clip->frames_read += frame->bytes != nullptr;
     return clip->frames_read > 0 || VXY_FAIL("%s: it has no frames", clip->path);
 }
 
@@ -129,5 +129,5 @@ void vxy_close_clip(struct vxy_clip *clip)
         vxy_video()->close(clip->video);
     else if (clip->path && clip->descriptor >= 0)
         close(clip->descriptor);
-    *clip = (struct vxy_clip){0};
+    *clip = (struct vxy_clip){};
 }

@@ -15,7 +15,7 @@ bool vxy_open_stream(struct vxy_stream *stream, const char *path)
     } else if (vxy_begin_file(&stream->pending, path, false)) {
         stream->file = stream->pending.file;
     }
-    return stream->file != NULL;
+    return stream->file != nullptr;
 }
 
 /* Every frame gets the same depth, whatever its own values would fit in. */
@@ -26,10 +26,11 @@ static bool fit_for_video(const char *path, const char *name, struct vxy_frame *
     bool is_deep = vxy_has_extension(path, ".mkv") && raster.type->size > 1;
     bool is_colour = raster.channels >= 3;
     const char *format = is_colour ? (is_deep ? "u16x3" : "rgb") : (is_deep ? "u16" : "u8");
-    bool ok = vxy_frame_to_raster(frame, &raster) && vxy_set_channels(&raster, is_colour ? 3 : 1) &&
-              vxy_fit_depth(&raster, name, extension, is_deep ? UINT16_MAX : UINT8_MAX) &&
-              vxy_set_type(&raster, vxy_type_of(is_deep ? VX_TYPE_UINT16 : VX_TYPE_UINT8), NULL) &&
-              vxy_raster_to_frame(&raster, vxy_format_named(format)->format, frame);
+    bool ok =
+        vxy_frame_to_raster(frame, &raster) && vxy_set_channels(&raster, is_colour ? 3 : 1) &&
+        vxy_fit_depth(&raster, name, extension, is_deep ? UINT16_MAX : UINT8_MAX) &&
+        vxy_set_type(&raster, vxy_type_of(is_deep ? VX_TYPE_UINT16 : VX_TYPE_UINT8), nullptr) &&
+        vxy_raster_to_frame(&raster, vxy_format_named(format)->format, frame);
     free(raster.samples);
     return ok;
 }
@@ -85,7 +86,7 @@ bool vxy_add_frame(struct vxy_stream *stream, const struct vxy_frame *frame, str
 
 bool vxy_add_text(struct vxy_stream *stream, const char *text, size_t size, bool has_header)
 {
-    const char *line_end = has_header && stream->has_data ? memchr(text, '\n', size) : NULL;
+    const char *line_end = has_header && stream->has_data ? memchr(text, '\n', size) : nullptr;
     size_t skipped = line_end ? line_end + 1 - text : 0;
     return add_bytes(stream, text + skipped, size - skipped);
 }
@@ -105,6 +106,6 @@ void vxy_discard_stream(struct vxy_stream *stream)
     if (stream->video)
         vxy_video()->destroy(stream->video);
     vxy_discard_file(&stream->pending);
-    stream->video = NULL;
-    stream->file = NULL;
+    stream->video = nullptr;
+    stream->file = nullptr;
 }

@@ -165,7 +165,7 @@ bool vxy_begin_file(struct vxy_pending *pending, const char *path, bool wait)
         (void)fchmod(pending->lock, existing.st_mode & 0777);
     /* The stream is closed first, which is when a network file system reports errors. */
     int descriptor = fcntl(pending->lock, F_DUPFD_CLOEXEC, 0);
-    pending->file = descriptor < 0 ? NULL : fdopen(descriptor, "wb");
+    pending->file = descriptor < 0 ? nullptr : fdopen(descriptor, "wb");
     if (pending->file)
         return true;
     (void)VXY_FAIL_ERRNO(path);
@@ -180,7 +180,7 @@ bool vxy_end_file(struct vxy_pending *pending, bool written, uint64_t stamp)
     bool ok = ferror(pending->file) ? VXY_FAIL_ERRNO(pending->name)
                                     : written || VXY_FAIL_IN(pending->name);
     bool closed = fclose(pending->file) == 0;
-    pending->file = NULL;
+    pending->file = nullptr;
     if (!ok || !closed)
         return ok && VXY_FAIL_ERRNO(pending->name);
     vxy_set_stamp(pending->lock, stamp);
@@ -213,7 +213,7 @@ static void finish(struct vxy_pending *to, bool keep)
     else if (to->state == VXY_RENAMED && !keep && !to->exists)
         unlink(to->path);
     close(to->lock);
-    to->file = NULL;
+    to->file = nullptr;
     to->state = VXY_NOT_STARTED;
 }
 

@@ -136,7 +136,7 @@ static bool rescale_by_table(const struct vxy_raster *from, const double *range,
         return false;
     size_t entries = (size_t)from->type->max + 1;
     char *table = calloc(entries, size);
-    bool ok = table != NULL;
+    bool ok = table != nullptr;
     for (size_t i = 0; ok && i < entries; i++) {
         double value = rescale((double)i, range, to);
         if ((ok = vxy_fits(to->type, value)))

@@ -45,7 +45,7 @@ bool vxy_frame_allocate(struct vxy_frame *frame)
 {
     struct vxy_shape shape = frame->shape;
     const struct vxy_yuv *yuv = vxy_yuv_of(shape.format);
-    frame->bytes = NULL;
+    frame->bytes = nullptr;
     if (yuv && ((shape.width & yuv->x_shift) || (shape.height & yuv->y_shift)))
         return VXY_FAIL("expected an even width%s for %s, given %ux%u",
                         yuv->y_shift ? " and height" : "", vxlFindFormat(shape.format)->name,
@@ -59,7 +59,7 @@ bool vxy_frame_allocate(struct vxy_frame *frame)
 void vxy_frame_free(struct vxy_frame *frame)
 {
     free(frame->bytes);
-    frame->bytes = NULL;
+    frame->bytes = nullptr;
 }
 
 static void copy_bits(uint8_t *bytes, uint8_t *bits, size_t count, vx_enum usage)
@@ -116,7 +116,7 @@ bool vxy_frame_to_raster(struct vxy_frame *frame, struct vxy_raster *raster)
     *raster = vxy_raster_for(frame->shape);
     if (!vxy_yuv_of(frame->shape.format)) {
         raster->samples = frame->bytes;
-        frame->bytes = NULL;
+        frame->bytes = nullptr;
         return true;
     }
     raster->channels = wants_gray ? 1 : 3;
@@ -136,6 +136,6 @@ bool vxy_raster_to_frame(struct vxy_raster *raster, vx_df_image format, struct v
         vxy_raster_to_yuv(raster, frame);
         free(raster->samples);
     }
-    raster->samples = NULL;
+    raster->samples = nullptr;
     return true;
 }

@@ -118,10 +118,7 @@ static void skip_source(j_decompress_ptr codec, long count)
     source->bytes_in_buffer -= count > 0 ? count : 0;
 }
 
-static void leave_source(j_decompress_ptr codec)
-{
-    (void)codec;
-}
+static void leave_source(j_decompress_ptr) {}
 
 static void set_source(j_decompress_ptr codec)
 {

@@ -38,7 +38,7 @@ static bool read_file(const char *path, struct vxy_raster *raster)
 
 bool vxy_read_raster(const char *path, struct vxy_raster *raster)
 {
-    *raster = (struct vxy_raster){0};
+    *raster = (struct vxy_raster){};
     return read_file(path, raster);
 }
 
@@ -60,7 +60,7 @@ static const vxl_format_info_t *candidate(const vxl_port_info_t *input, vx_uint3
 {
     if (input->format_count == 0)
         return vxlGetFormat(index);
-    return index < input->format_count ? vxlFindFormat(input->formats[index]) : NULL;
+    return index < input->format_count ? vxlFindFormat(input->formats[index]) : nullptr;
 }
 
 vx_df_image vxy_nearest_format(const vxl_port_info_t *input, const struct vxy_raster *raster)
@@ -86,7 +86,7 @@ static bool convert_depth(struct vxy_raster *raster, const struct vxy_type *type
         return vxy_set_type(raster, type, input->range);
     if (raster->type->kind == 'f' && type->kind != 'f')
         vxy_set_error("its float samples need a range to become %s", type->name);
-    else if (vxy_set_type(raster, type, is_rescaled ? declared : NULL))
+    else if (vxy_set_type(raster, type, is_rescaled ? declared : nullptr))
         return true;
     return VXY_FAIL("%s; declare the values of black and white, as in '%s: {format: ..., range: "
                     "[0, 1]}'",
@@ -131,7 +131,7 @@ static bool take_planes(struct vxy_raster *array, const vxl_port_info_t *input,
     if (height * rows_for_two != array->height * 2 || (height & yuv->y_shift))
         return false;
     *frame = (struct vxy_frame){{array->width, height, format}, array->samples};
-    array->samples = NULL;
+    array->samples = nullptr;
     return true;
 }
 
@@ -140,7 +140,7 @@ bool vxy_load_frame(const char *path, const vxl_port_info_t *input, struct vxy_f
     const struct vxy_raster photo = vxy_raster_for((struct vxy_shape){.format = VX_DF_IMAGE_RGB});
     struct vxy_raster raster = {.wants_gray = !input->has_range &&
                                               vxy_nearest_format(input, &photo) == VX_DF_IMAGE_U8};
-    frame->bytes = NULL;
+    frame->bytes = nullptr;
     bool ok = read_file(path, &raster) &&
               ((vxy_has_extension(path, ".npy") && take_planes(&raster, input, frame)) ||
                convert(&raster, input, frame));

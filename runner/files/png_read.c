@@ -17,11 +17,7 @@ static void on_error(png_structp png, png_const_charp text)
 }
 
 /* Warnings are about chunks that do not affect the samples. */
-static void on_warning(png_structp png, png_const_charp text)
-{
-    (void)png;
-    (void)text;
-}
+static void on_warning(png_structp, png_const_charp) {}
 
 static png_bytep row_of(const struct vxy_raster *raster, size_t y)
 {
@@ -55,10 +51,10 @@ static bool decode(png_structp png, png_infop info, FILE *file, struct vxy_raste
         png_error(png, "unexpected row size");
     for (int pass = 0; pass < passes; pass++) {
         for (size_t y = 0; y < raster->height; y++)
-            png_read_row(png, row_of(raster, y), NULL);
+            png_read_row(png, row_of(raster, y), nullptr);
     }
     png_read_end(png, info);
-    png_bytep exif = NULL;
+    png_bytep exif = nullptr;
     png_uint_32 exif_size = 0;
     return !png_get_eXIf_1(png, info, &exif_size, &exif) ||
            vxy_turn_upright(raster, vxy_exif_orientation(exif, exif_size));
@@ -76,6 +72,6 @@ bool vxy_read_png(FILE *file, struct vxy_raster *raster)
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool ok = info ? try_decode(png, info, file, raster) : VXY_FAIL("out of memory");
-    png_destroy_read_struct(&png, &info, NULL);
+    png_destroy_read_struct(&png, &info, nullptr);
     return ok;
 }

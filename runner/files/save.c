@@ -46,7 +46,7 @@ static void find_view_range(const struct vxy_raster *raster, double range[2])
 
 bool vxy_make_viewable(struct vxy_frame *frame, const double *range)
 {
-    struct vxy_raster raster = {0};
+    struct vxy_raster raster = {};
     double own[2];
     bool ok = vxy_frame_to_raster(frame, &raster) &&
               vxy_set_channels(&raster, raster.channels >= 3 ? 3 : 1);
@@ -100,7 +100,7 @@ bool vxy_fit_depth(struct vxy_raster *raster, const char *name, const char *exte
                         range[0] >= 0 && range[1] <= UINT16_MAX ? ".png or .npy" : ".npy or .tif",
                         name);
     return vxy_set_type(raster, vxy_type_of(range[1] > UINT8_MAX ? VX_TYPE_UINT16 : VX_TYPE_UINT8),
-                        NULL);
+                        nullptr);
 }
 
 static bool write_array(const struct vxy_frame *frame, FILE *file)
@@ -119,7 +119,7 @@ bool vxy_write_frame(const char *path, const char *name, struct vxy_frame *frame
     const struct file_kind *kind = kind_of(path);
     if (kind->write == vxy_write_npy)
         return write_array(frame, file);
-    struct vxy_raster raster = {0};
+    struct vxy_raster raster = {};
     bool ok = vxy_check_shape(path, name, frame->shape) && vxy_frame_to_raster(frame, &raster);
     size_t channels = raster.channels < kind->least_channels  ? kind->least_channels
                       : raster.channels > kind->most_channels ? kind->most_channels

@@ -20,16 +20,16 @@ void vxy_hold_signals(void)
             .sa_handler = numbers[i] == SIGXFSZ ? SIG_IGN : note_signal,
             .sa_flags = SA_RESTART | (numbers[i] == SIGPIPE ? 0 : SA_RESETHAND),
         };
-        sigaction(numbers[i], NULL, &earlier[i]);
+        sigaction(numbers[i], nullptr, &earlier[i]);
         if (earlier[i].sa_handler != SIG_IGN)
-            sigaction(numbers[i], &holding, NULL);
+            sigaction(numbers[i], &holding, nullptr);
     }
 }
 
 void vxy_release_signals(void)
 {
     for (size_t i = 0; i < VXY_COUNT(numbers); i++)
-        sigaction(numbers[i], &earlier[i], NULL);
+        sigaction(numbers[i], &earlier[i], nullptr);
     if (interruption)
         raise(interruption);
 }

@@ -48,7 +48,7 @@ static size_t character_length(const char *text)
     pthread_once(&once, open_utf8);
     locale_t earlier = uselocale(utf8);
     wchar_t code = 0;
-    size_t length = mbrtowc(&code, text, strnlen(text, 4), &(mbstate_t){0});
+    size_t length = mbrtowc(&code, text, strnlen(text, 4), &(mbstate_t){});
     uselocale(earlier);
     return length <= 4 && code <= 0x10FFFF ? length : 0;
 }
@@ -124,7 +124,7 @@ bool vxy_write_json(FILE *file, const struct vxy_key *key, const struct vxy_reco
     for (size_t i = 0; i < count; i++) {
         if (is_object)
             fprintf(file, "%s\"%s\": ", key || i ? ", " : "{", outputs[i].name);
-        if (!write_json_value(file, &outputs[i], 0, 0, key != NULL))
+        if (!write_json_value(file, &outputs[i], 0, 0, key != nullptr))
             return false;
     }
     fputs(is_object ? "}\n" : "\n", file);
@@ -205,7 +205,7 @@ bool vxy_write_csv(FILE *file, const struct vxy_key *key, const struct vxy_recor
                 outputs[i].name, vxy_shape_text(&outputs[i].grid).text);
         rows = count_rows(&outputs[i]) > rows ? count_rows(&outputs[i]) : rows;
     }
-    write_csv_header(file, key != NULL, outputs, count);
+    write_csv_header(file, key != nullptr, outputs, count);
     for (size_t row = 0; row < rows; row++) {
         if (key) {
             write_csv_path(file, key->source);

@@ -16,19 +16,18 @@ enum {
 static const char sample_kinds[] = {
     [SAMPLEFORMAT_UINT] = 'u', [SAMPLEFORMAT_INT] = 'i', [SAMPLEFORMAT_IEEEFP] = 'f'};
 
-__attribute__((format(printf, 2, 0))) static void on_error(const char *module, const char *format,
+__attribute__((format(printf, 2, 0))) static void on_error(const char *, const char *format,
                                                            va_list arguments)
 {
     char text[512];
-    (void)module;
     vsnprintf(text, sizeof text, format, arguments);
     vxy_set_error("TIFF: %s", text);
 }
 
 /* After a warning from its JPEG and fax decoders, libtiff goes on with made-up pixels. */
-static _Thread_local bool is_damaged;
+static thread_local bool is_damaged;
 /* It also forgives some reads past the end. */
-static _Thread_local bool is_cut_short;
+static thread_local bool is_cut_short;
 
 __attribute__((format(printf, 2, 0))) static void on_warning(const char *module, const char *format,
                                                              va_list arguments)
@@ -62,9 +61,8 @@ static toff_t seek(thandle_t file, toff_t offset, int whence)
     return fseeko(file, (off_t)offset, whence) == 0 ? (toff_t)ftello(file) : (toff_t)-1;
 }
 
-static int leave_open(thandle_t file)
+static int leave_open(thandle_t)
 {
-    (void)file;
     return 0;
 }
 
@@ -81,7 +79,7 @@ static TIFF *open_tiff(FILE *file, const char *mode)
     is_damaged = is_cut_short = false;
     vxy_set_error("TIFF: the file is damaged");
     return TIFFClientOpen("image", mode, file, read_bytes, write_bytes, seek, leave_open, size_of,
-                          NULL, NULL);
+                          nullptr, nullptr);
 }
 
 static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t otherwise)
@@ -105,7 +103,7 @@ static const struct vxy_type *sample_type(TIFF *tiff)
         if (type->kind == sample_kinds[format] && type->size * 8 == bits)
             return type;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* A strip or a tile, with all of the channels or with one. */

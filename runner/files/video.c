@@ -16,12 +16,13 @@ static void load_module(void)
 #ifdef VXY_VIDEO_MODULE
     char program[PATH_MAX] = "";
     char path[PATH_MAX + sizeof VXY_VIDEO_MODULE];
-    const char *slash =
-        readlink("/proc/self/exe", program, sizeof program - 1) > 0 ? strrchr(program, '/') : NULL;
+    const char *slash = readlink("/proc/self/exe", program, sizeof program - 1) > 0
+                            ? strrchr(program, '/')
+                            : nullptr;
     snprintf(path, sizeof path, "%.*s/" VXY_VIDEO_MODULE, slash ? (int)(slash - program) : 0,
              program);
-    void *library = slash ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : NULL;
-    module = library ? dlsym(library, "vxy_video_module") : NULL;
+    void *library = slash ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : nullptr;
+    module = library ? dlsym(library, "vxy_video_module") : nullptr;
     if (!module)
         snprintf(failure, sizeof failure, "%s", slash ? dlerror() : "/proc is not mounted");
 #endif
@@ -44,7 +45,7 @@ bool vxy_is_video(const char *path)
 const vxl_format_info_t *vxy_raw_format(const char *path)
 {
     const char *dot = strrchr(path, '.');
-    return dot ? vxy_format_named(dot + 1) : NULL;
+    return dot ? vxy_format_named(dot + 1) : nullptr;
 }
 
 bool vxy_is_raw(const char *path)

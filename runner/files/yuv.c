@@ -24,7 +24,7 @@ const struct vxy_yuv *vxy_yuv_of(vx_df_image format)
         if (layouts[i].format == format)
             return &layouts[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 struct vxy_plane vxy_plane_of(struct vxy_shape shape, unsigned index)

@@ -3,13 +3,12 @@
 
 #include "runner/video/ffmpeg.h"
 
-static _Thread_local char complaint[256];
-static _Thread_local char error_text[512];
+static thread_local char complaint[256];
+static thread_local char error_text[512];
 
-__attribute__((format(printf, 3, 0))) static void on_log(void *source, int level,
-                                                         const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void on_log(void *, int level, const char *format,
+                                                         va_list arguments)
 {
-    (void)source;
     if (level > AV_LOG_ERROR || *complaint)
         return;
     vsnprintf(complaint, sizeof complaint, format, arguments);
@@ -74,7 +73,7 @@ AVFrame *vxv_new_frame(enum AVPixelFormat format, int width, int height)
 {
     AVFrame *frame = av_frame_alloc();
     if (!vxv_allocated(frame))
-        return NULL;
+        return nullptr;
     frame->format = format;
     frame->width = width;
     frame->height = height;
@@ -106,9 +105,9 @@ static struct SwsContext *new_scaler(const AVFrame *from, const AVFrame *to)
     for (size_t i = 0; scaler && i < VXY_COUNT(settings); i++)
         av_opt_set_int(scaler, settings[i].name, settings[i].value, 0);
     if (!vxv_allocated(scaler) ||
-        !vxv_ok(sws_init_context(scaler, NULL, NULL), "convert its pixels")) {
+        !vxv_ok(sws_init_context(scaler, nullptr, nullptr), "convert its pixels")) {
         sws_freeContext(scaler);
-        return NULL;
+        return nullptr;
     }
     sws_setColorspaceDetails(scaler, from_matrix, from_full, to_matrix, to_full, 0, 1 << 16,
                              1 << 16);

@@ -24,9 +24,9 @@ static const int32_t *display_matrix(const AVStream *stream)
     const AVPacketSideData *side =
         av_packet_side_data_get(stream->codecpar->coded_side_data,
                                 stream->codecpar->nb_coded_side_data, AV_PKT_DATA_DISPLAYMATRIX);
-    return side ? (const int32_t *)side->data : NULL;
+    return side ? (const int32_t *)side->data : nullptr;
 #else
-    return (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, NULL);
+    return (const int32_t *)av_stream_get_side_data(stream, AV_PKT_DATA_DISPLAYMATRIX, nullptr);
 #endif
 }
 
@@ -43,14 +43,14 @@ static unsigned orientation_of(const AVStream *stream)
 
 static bool open_container(struct vxy_video_reader *reader, const char *path)
 {
-    AVDictionary *options = NULL;
+    AVDictionary *options = nullptr;
     char *address = av_asprintf("file:%s", path);
     bool ok = vxv_allocated(address) &&
               vxv_ok(av_dict_set(&options, "protocol_whitelist", "file", 0), "open it") &&
               vxv_ok(av_dict_set(&options, "format_whitelist", CONTAINERS, 0), "open it") &&
-              vxv_ok(avformat_open_input(&reader->container, address, NULL, &options),
+              vxv_ok(avformat_open_input(&reader->container, address, nullptr, &options),
                      "open it as video") &&
-              vxv_ok(avformat_find_stream_info(reader->container, NULL), "read it as video");
+              vxv_ok(avformat_find_stream_info(reader->container, nullptr), "read it as video");
     av_dict_free(&options);
     av_free(address);
     return ok;
@@ -58,7 +58,7 @@ static bool open_container(struct vxy_video_reader *reader, const char *path)
 
 static bool open_decoder(struct vxy_video_reader *reader)
 {
-    const AVCodec *codec = NULL;
+    const AVCodec *codec = nullptr;
     int index = av_find_best_stream(reader->container, AVMEDIA_TYPE_VIDEO, -1, -1, &codec, 0);
     if (!vxv_ok(index, "find video in it"))
         return false;
@@ -78,7 +78,7 @@ static bool open_decoder(struct vxy_video_reader *reader)
     reader->decoder->thread_count = 0;
     reader->decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     reader->decoder->err_recognition |= AV_EF_EXPLODE;
-    return vxv_ok(avcodec_open2(reader->decoder, codec, NULL), "decode it");
+    return vxv_ok(avcodec_open2(reader->decoder, codec, nullptr), "decode it");
 }
 
 struct vxy_video_reader *vxv_open(const char *path, struct vxy_rate *rate, size_t *expected)
@@ -86,12 +86,12 @@ struct vxy_video_reader *vxv_open(const char *path, struct vxy_rate *rate, size_
     vxv_start_call();
     struct vxy_video_reader *reader = av_mallocz(sizeof *reader);
     if (!vxv_allocated(reader))
-        return NULL;
+        return nullptr;
     if (!open_container(reader, path) || !open_decoder(reader)) {
         vxv_close(reader);
-        return NULL;
+        return nullptr;
     }
-    AVRational guess = av_guess_frame_rate(reader->container, reader->stream, NULL);
+    AVRational guess = av_guess_frame_rate(reader->container, reader->stream, nullptr);
     *rate = (struct vxy_rate){guess.den ? guess.num : 0, guess.den};
     *expected = reader->stream->nb_frames > 0 ? reader->stream->nb_frames : 0;
     return reader;
@@ -120,7 +120,7 @@ static int feed_decoder(struct vxy_video_reader *reader)
     }
     if (result != AVERROR_EOF || ends_early(reader))
         reader->read_error = result >= 0 || result == AVERROR_EOF ? AVERROR_INVALIDDATA : result;
-    return avcodec_send_packet(reader->decoder, NULL);
+    return avcodec_send_packet(reader->decoder, nullptr);
 }
 
 bool vxv_decode(struct vxy_video_reader *reader, struct vxy_video_frame *found)
@@ -128,7 +128,7 @@ bool vxv_decode(struct vxy_video_reader *reader, struct vxy_video_frame *found)
     const AVFrame *frame = reader->decoded;
     int result;
     vxv_start_call();
-    *found = (struct vxy_video_frame){0};
+    *found = (struct vxy_video_frame){};
     while ((result = avcodec_receive_frame(reader->decoder, reader->decoded)) == AVERROR(EAGAIN)) {
         if ((result = feed_decoder(reader)) < 0)
             break;
@@ -165,7 +165,7 @@ bool vxv_fetch(struct vxy_video_reader *reader, const char *format, void *pixels
         if (!reader->converted || memcmp(key, reader->scaler_key, sizeof key) != 0) {
             memcpy(reader->scaler_key, key, sizeof key);
             sws_freeContext(reader->scaler);
-            reader->scaler = NULL;
+            reader->scaler = nullptr;
             av_frame_free(&reader->converted);
             reader->converted = vxv_new_frame(wanted, frame->width, frame->height);
         }

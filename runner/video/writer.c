@@ -41,7 +41,7 @@ static const struct encoding *encoding_for(const char *extension)
             return &encodings[i];
     }
     vxv_ok(AVERROR_ENCODER_NOT_FOUND, "write such a file with this FFmpeg");
-    return NULL;
+    return nullptr;
 }
 
 static enum AVPixelFormat stored_format(const struct encoding *encoding, const AVFrame *given)
@@ -91,7 +91,7 @@ static bool open_encoder(struct vxy_video_writer *writer, const struct encoding 
     encoder->flags |= AV_CODEC_FLAG_BITEXACT;
     if (writer->container->oformat->flags & AVFMT_GLOBALHEADER)
         encoder->flags |= AV_CODEC_FLAG_GLOBAL_HEADER;
-    AVDictionary *options = NULL;
+    AVDictionary *options = nullptr;
     bool ok = vxv_ok(av_dict_parse_string(&options, encoding->options, "=", ":", 0), "encode it") &&
               vxv_ok(avcodec_open2(encoder, codec, &options), "encode it");
     av_dict_free(&options);
@@ -101,7 +101,7 @@ static bool open_encoder(struct vxy_video_writer *writer, const struct encoding 
 static bool start_file(struct vxy_video_writer *writer, const char *path)
 {
     AVFormatContext *container = writer->container;
-    writer->stream = avformat_new_stream(container, NULL);
+    writer->stream = avformat_new_stream(container, nullptr);
     writer->packet = av_packet_alloc();
     if (!vxv_allocated(writer->stream) || !vxv_allocated(writer->packet))
         return false;
@@ -112,7 +112,7 @@ static bool start_file(struct vxy_video_writer *writer, const char *path)
     return vxv_ok(avcodec_parameters_from_context(writer->stream->codecpar, writer->encoder),
                   "write it") &&
            vxv_ok(avio_open(&container->pb, path, AVIO_FLAG_WRITE), "write it") &&
-           vxv_ok(avformat_write_header(container, NULL), "write it");
+           vxv_ok(avformat_write_header(container, nullptr), "write it");
 }
 
 struct vxy_video_writer *vxv_create(const char *path, const char *extension, const char *format,
@@ -120,17 +120,18 @@ struct vxy_video_writer *vxv_create(const char *path, const char *extension, con
 {
     vxv_start_call();
     const struct encoding *encoding = encoding_for(extension);
-    struct vxy_video_writer *writer = encoding ? av_mallocz(sizeof *writer) : NULL;
+    struct vxy_video_writer *writer = encoding ? av_mallocz(sizeof *writer) : nullptr;
     if (!encoding || !vxv_allocated(writer))
-        return NULL;
+        return nullptr;
     writer->given = vxv_new_frame(vxv_pixel_format(format), (int)width, (int)height);
     if (writer->given &&
-        vxv_ok(avformat_alloc_output_context2(&writer->container, NULL, encoding->container, NULL),
+        vxv_ok(avformat_alloc_output_context2(&writer->container, nullptr, encoding->container,
+                                              nullptr),
                "write it") &&
         open_encoder(writer, encoding, rate) && start_file(writer, path))
         return writer;
     vxv_destroy(writer);
-    return NULL;
+    return nullptr;
 }
 
 /* A NULL frame drains the encoder. */
@@ -169,7 +170,7 @@ bool vxv_encode(struct vxy_video_writer *writer, const void *pixels)
 bool vxv_finish(struct vxy_video_writer *writer)
 {
     vxv_start_call();
-    return send_frame(writer, NULL) && vxv_ok(av_write_trailer(writer->container), "write it") &&
+    return send_frame(writer, nullptr) && vxv_ok(av_write_trailer(writer->container), "write it") &&
            vxv_ok(avio_closep(&writer->container->pb), "write it");
 }
 

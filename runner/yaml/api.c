@@ -19,13 +19,13 @@ static const struct vxy_value *section(const struct vxy_value *root, const char 
                           VXY_MAX_ENTRIES);
     else
         return value;
-    return NULL;
+    return nullptr;
 }
 
 static bool read_header(vxl_graph_file file, const struct vxy_value *root)
 {
     static const char *const keys[] = {"vxlite", "params",  "inputs", "data",
-                                       "nodes",  "outputs", NULL};
+                                       "nodes",  "outputs", nullptr};
     const struct vxy_value *version = vxy_get(root, "vxlite");
     double number = 0;
     /* Before the keys: a later version may have others. */
@@ -36,7 +36,7 @@ static bool read_header(vxl_graph_file file, const struct vxy_value *root)
     if (!version)
         return VXY_FAIL_AT(root, "the format version is missing; start the file with 'vxlite: 1'");
     file->params = section(root, "params", VXY_MAPPING, "a mapping of names to values");
-    return file->params != NULL;
+    return file->params != nullptr;
 }
 
 /* The outputs that the caller adds to the file's. */
@@ -95,11 +95,12 @@ static bool read_body(vxl_graph_file file, const struct vxy_value *root, struct 
 {
     const char *declarations = "a mapping of names to declarations";
     const struct vxy_value *inputs = section(root, "inputs", VXY_MAPPING, declarations);
-    const struct vxy_value *data = inputs ? section(root, "data", VXY_MAPPING, declarations) : NULL;
+    const struct vxy_value *data =
+        inputs ? section(root, "data", VXY_MAPPING, declarations) : nullptr;
     const struct vxy_value *nodes =
-        data ? section(root, "nodes", VXY_LIST, "a list of nodes, each after a '- '") : NULL;
+        data ? section(root, "nodes", VXY_LIST, "a list of nodes, each after a '- '") : nullptr;
     const struct vxy_value *outputs =
-        nodes ? section(root, "outputs", VXY_LIST, "a list of names") : NULL;
+        nodes ? section(root, "outputs", VXY_LIST, "a list of names") : nullptr;
     if (!outputs)
         return false;
     /* A delay or an output may need a copy. */
@@ -132,7 +133,7 @@ static vx_status read_file(vxl_graph_file file, const char *path, const vxl_sett
     while (outputs && outputs[extras.count])
         extras.count++;
     file->path = vxy_copy_text(&file->pool, path);
-    struct vxy_value *root = file->path ? vxy_parse_file(&file->pool, file->path) : NULL;
+    struct vxy_value *root = file->path ? vxy_parse_file(&file->pool, file->path) : nullptr;
     if (!root || !read_header(file, root))
         return VX_ERROR_INVALID_GRAPH;
     if (!vxy_apply_settings(file, params))
@@ -144,14 +145,14 @@ static vx_status read_file(vxl_graph_file file, const char *path, const vxl_sett
 
 vx_status vxlOpenGraphFile(const vx_char *path, const vxl_setting_t *params, vxl_graph_file *file)
 {
-    return vxlOpenGraphFileWithOutputs(path, params, NULL, file);
+    return vxlOpenGraphFileWithOutputs(path, params, nullptr, file);
 }
 
 vx_status vxlOpenGraphFileWithOutputs(const vx_char *path, const vxl_setting_t *params,
                                       const vx_char *const *outputs, vxl_graph_file *file)
 {
     if (file)
-        *file = NULL;
+        *file = nullptr;
     if (!path || !file) {
         vxy_set_error("expected a path and a place for the handle, given NULL");
         return VX_ERROR_INVALID_PARAMETERS;
@@ -178,13 +179,13 @@ void vxlCloseGraphFile(vxl_graph_file *file)
     free((*file)->data);
     vxy_free_pool(&(*file)->pool);
     free(*file);
-    *file = NULL;
+    *file = nullptr;
 }
 
 static vx_graph log_failure(vx_context context)
 {
     vxAddLogEntry((vx_reference)context, VX_ERROR_INVALID_GRAPH, "%s", vxy_error_text());
-    return NULL;
+    return nullptr;
 }
 
 vx_graph vxlBuildGraph(vx_context context, vxl_graph_file file, const vxl_binding_t *bindings)
@@ -204,7 +205,7 @@ vx_graph vxlBuildGraph(vx_context context, vxl_graph_file file, const vxl_bindin
 vx_graph vxlLoadGraph(vx_context context, const vx_char *path, const vxl_binding_t *bindings,
                       const vxl_setting_t *params, vxl_graph_file *file)
 {
-    vxl_graph_file opened = NULL;
+    vxl_graph_file opened = nullptr;
     vx_graph graph = vxlOpenGraphFile(path, params, &opened) == VX_SUCCESS
                          ? vxlBuildGraph(context, opened, bindings)
                          : log_failure(context);
@@ -219,7 +220,7 @@ vx_reference vxlGetGraphObject(vxl_graph_file file, const vx_char *name)
 {
     if (!file || !name) {
         vxy_set_error("expected an open graph file and a name, given NULL");
-        return NULL;
+        return nullptr;
     }
     const struct vxy_data *data = vxy_data_named(file, name);
     if (data && data->twin)
@@ -227,14 +228,14 @@ vx_reference vxlGetGraphObject(vxl_graph_file file, const vx_char *name)
     const struct vxy_node *node = data ? data->writer : vxy_look_up(&file->node_index, name);
     if (!data && !node) {
         vxy_find("name", name, vxy_data_names(file));
-        return NULL;
+        return nullptr;
     }
     vx_reference object = data ? data->built.object : (vx_reference)node->built.node;
     if (object && (!node || node->built.is_needed))
         return object;
     vxy_set_error("'%s' is not in the graph: %s", name,
                   node ? "no bound output needs it" : "it has no object");
-    return NULL;
+    return nullptr;
 }
 
 const vx_char *vxlGetLoadError(void)
@@ -244,17 +245,17 @@ const vx_char *vxlGetLoadError(void)
 
 const vxl_port_info_t *vxlGetGraphInput(vxl_graph_file file, vx_uint32 index)
 {
-    return file && index < file->input_count ? &file->data[index]->port : NULL;
+    return file && index < file->input_count ? &file->data[index]->port : nullptr;
 }
 
 const vxl_port_info_t *vxlGetGraphOutput(vxl_graph_file file, vx_uint32 index)
 {
-    return file && index < file->output_count ? &file->outputs[index]->port : NULL;
+    return file && index < file->output_count ? &file->outputs[index]->port : nullptr;
 }
 
 const vx_char *vxlGetGraphParamName(vxl_graph_file file, vx_uint32 index)
 {
-    return file && index < file->params->count ? file->params->entries[index].key->text : NULL;
+    return file && index < file->params->count ? file->params->entries[index].key->text : nullptr;
 }
 
 const vx_char *vxlGetGraphDataPath(vxl_graph_file file, vx_uint32 index)
@@ -263,7 +264,7 @@ const vx_char *vxlGetGraphDataPath(vxl_graph_file file, vx_uint32 index)
         if (file->data[i]->path && index-- == 0)
             return file->data[i]->path;
     }
-    return NULL;
+    return nullptr;
 }
 
 vx_bool vxlGraphFileKeepsState(vxl_graph_file file)

@@ -13,7 +13,7 @@ void vxy_release_built(vxl_graph_file file)
         memset(&file->data[i]->built, 0, sizeof file->data[i]->built);
     }
     vxy_release(file->graph);
-    file->graph = NULL;
+    file->graph = nullptr;
 }
 
 static const char *port_at(const void *list, size_t index)
@@ -22,7 +22,7 @@ static const char *port_at(const void *list, size_t index)
     if (index < file->input_count)
         return file->data[index]->port.name;
     index -= file->input_count;
-    return index < file->output_count ? file->outputs[index]->port.name : NULL;
+    return index < file->output_count ? file->outputs[index]->port.name : nullptr;
 }
 
 static bool has_file(vx_enum type)
@@ -78,7 +78,7 @@ static struct vxy_argument *refused_argument(const struct vxy_node *node)
         if (argument->key && strstr(vxy_error_text(), mention))
             return argument;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool locate_refusal(const struct vxy_node *node)
@@ -112,7 +112,7 @@ static bool create_node(const struct vxy_use *use, struct vxy_node *node)
                            node->kernel_name);
     vx_node created = vxCreateGenericNode(use->graph, kernel);
     bool ok = vxy_created(created) || VXY_LOCATE(node->mapping);
-    node->built.node = ok ? created : NULL;
+    node->built.node = ok ? created : nullptr;
     ok = ok && (node->op || vxy_match_user_kernel(node, kernel));
     vxy_release(kernel);
     snprintf(name, sizeof name, "%s", name_of(node));
@@ -160,7 +160,7 @@ static bool set_argument(struct vxy_use *use, const struct vxy_node *node,
                          const struct vxy_argument *argument)
 {
     struct vxy_data *data = argument->data;
-    vx_reference made = NULL;
+    vx_reference made = nullptr;
     if (data->port.type == VXL_PORT_CALIBRATION ? !vxy_make_calibrated(use, argument, &made)
                                                 : !vxy_make_object(use, data))
         return false;
@@ -255,11 +255,11 @@ static bool infer(struct vxy_use *use, const struct vxy_node *node)
     if (is_accepted)
         return true;
     const struct vxy_argument *refused = refused_argument(node);
-    struct vxy_data *data = refused && vxy_writes(refused) ? refused->data : NULL;
+    struct vxy_data *data = refused && vxy_writes(refused) ? refused->data : nullptr;
     if (!data || data->port.type != VX_TYPE_SCALAR || vxy_is_complete(data) || !use->number ||
         (data->built.binding && data->built.binding->object))
         return locate_refusal(node);
-    return vxy_adopt(data, vxCreateScalar(use->context, VX_TYPE_BOOL, NULL), false) &&
+    return vxy_adopt(data, vxCreateScalar(use->context, VX_TYPE_BOOL, nullptr), false) &&
            set_argument(use, node, refused) && check_accepted(node, vxlInferNode(node->built.node));
 }
 

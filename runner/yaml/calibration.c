@@ -19,7 +19,7 @@ enum entry {
 
 static const char *const params[] = {"camera_matrix", "distortion", "rotation",
                                      "projection",    "model",      "focal_length",
-                                     "baseline",      "offset",     NULL};
+                                     "baseline",      "offset",     nullptr};
 
 /* Letter case is ignored. In a stereo rig's file, the camera's number follows. */
 static const char *const names[][7] = {
@@ -48,19 +48,19 @@ static const struct vxy_value *find_key(const struct vxy_value *root, const char
                 return root->entries[i].value;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* 0 by 0 if the file has none. */
 static bool read_size(const struct vxy_value *root, struct vxy_shape *size)
 {
     const struct vxy_value *width =
-        find_key(root, (const char *[]){"image_width", "width", NULL}, "");
+        find_key(root, (const char *[]){"image_width", "width", nullptr}, "");
     const struct vxy_value *height =
-        find_key(root, (const char *[]){"image_height", "height", NULL}, "");
-    const struct vxy_value *both =
-        find_key(root, (const char *[]){"image_size", "imageSize", "resolution", "size", NULL}, "");
-    *size = (struct vxy_shape){0};
+        find_key(root, (const char *[]){"image_height", "height", nullptr}, "");
+    const struct vxy_value *both = find_key(
+        root, (const char *[]){"image_size", "imageSize", "resolution", "size", nullptr}, "");
+    *size = (struct vxy_shape){};
     if (width && height)
         return vxy_whole_number(width, 1, VXL_MAX_DIMENSION, &size->width) &&
                vxy_whole_number(height, 1, VXL_MAX_DIMENSION, &size->height);
@@ -169,7 +169,7 @@ static bool open_left_camera(struct vxy_pool *pool, vxl_graph_file file,
     *left = (struct calibration){right->data, right->root, "1"};
     if (*right->number)
         return true;
-    const struct vxy_data *found = NULL;
+    const struct vxy_data *found = nullptr;
     size_t count = 0;
     for (size_t i = 0; i < file->data_count; i++) {
         if (file->data[i]->port.type == VXL_PORT_CALIBRATION && file->data[i]->count == 1) {
@@ -188,10 +188,10 @@ static bool open_left_camera(struct vxy_pool *pool, vxl_graph_file file,
 static bool subtract_left_centre(const struct vxy_use *use, const struct calibration *right,
                                  double *x)
 {
-    struct vxy_pool pool = {0};
+    struct vxy_pool pool = {};
     struct calibration left;
-    struct vxy_grid projection = {0};
-    const struct vxy_value *value = NULL;
+    struct vxy_grid projection = {};
+    const struct vxy_value *value = nullptr;
     bool ok = open_left_camera(&pool, use->file, right, &left) &&
               read_matrix(&left, PROJECTION, &value, &projection) &&
               (vxy_grid_count(&projection) == 12 || VXY_EXPECTED(value, "a 3 by 4 projection"));
@@ -225,8 +225,8 @@ static bool make_numbers(const struct vxy_use *use, const struct calibration *ca
                     constant->param->optional && !calibration->data->count;
     if (may_lack && !find_key(calibration->root, names[entry], ""))
         return true;
-    const struct vxy_value *value = NULL;
-    struct vxy_grid grid = {0};
+    const struct vxy_value *value = nullptr;
+    struct vxy_grid grid = {};
     bool ok = read_matrix(calibration, entry > MODEL ? PROJECTION : entry, &value, &grid) &&
               (entry != CAMERA_MATRIX || check_camera(use, calibration, &grid)) &&
               (entry < MODEL || derive(use, calibration, entry, &grid, value)) &&
@@ -248,7 +248,7 @@ static bool make_model(const struct vxy_use *use, const struct calibration *cali
     struct vxy_value value = named ? *named : *flag;
     value.text = named ? named->text : "equidistant";
     constant.value = &value;
-    return (*result = vxy_make_constant(use, &constant)) != NULL;
+    return (*result = vxy_make_constant(use, &constant)) != nullptr;
 }
 
 static bool make_entry(const struct vxy_use *use, const struct vxy_argument *argument,
@@ -274,7 +274,7 @@ static bool make_entry(const struct vxy_use *use, const struct vxy_argument *arg
 bool vxy_make_calibrated(const struct vxy_use *use, const struct vxy_argument *argument,
                          vx_reference *result)
 {
-    struct vxy_pool pool = {0};
+    struct vxy_pool pool = {};
     struct calibration calibration;
     bool ok = open_calibration(&pool, argument->data, &calibration) &&
               make_entry(use, argument, &calibration, result);

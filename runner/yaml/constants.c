@@ -20,7 +20,7 @@ static vx_enum type_by_spelling(const struct vxy_value *value)
 static bool read_scalar(const struct vxy_data *data, const struct vxy_value *value, vx_enum item,
                         struct vxy_grid *grid)
 {
-    const vxl_choice_t *choices = data->param ? data->param->choices : NULL;
+    const vxl_choice_t *choices = data->param ? data->param->choices : nullptr;
     *grid = (struct vxy_grid){item};
     if (!vxy_grid_allocate(grid))
         return false;
@@ -49,7 +49,7 @@ static bool from_value(const struct vxy_use *use, const struct vxy_data *data,
         return vxy_make_threshold(use, data, value, result);
     vx_enum item = vxy_item_for(use, data, item_by_form(data, value));
     bool is_scalar = data->port.type == VX_TYPE_SCALAR;
-    struct vxy_grid grid = {0};
+    struct vxy_grid grid = {};
     bool ok = vxy_field_count(item) ? vxy_read_structs(value, item, !is_scalar, &grid)
               : is_scalar           ? read_scalar(data, value, item, &grid)
                                     : vxy_read_numbers(value, &grid);
@@ -64,7 +64,7 @@ static bool from_npy(const struct vxy_use *use, const struct vxy_data *data, con
     FILE *file = fopen(path, "rbe");
     if (!file)
         return VXY_FAIL_ERRNO(path);
-    struct vxy_grid grid = {0};
+    struct vxy_grid grid = {};
     bool ok = vxy_read_npy_grid(file, &grid) && (*result = vxy_make_table(use, data, &grid));
     free(grid.items);
     fclose(file);
@@ -74,7 +74,7 @@ static bool from_npy(const struct vxy_use *use, const struct vxy_data *data, con
 static const char *key_at(const void *list, size_t index)
 {
     const struct vxy_value *mapping = list;
-    return index < mapping->count ? mapping->entries[index].key->text : NULL;
+    return index < mapping->count ? mapping->entries[index].key->text : nullptr;
 }
 
 /* The first of the keys that the file has. */
@@ -83,7 +83,7 @@ static const struct vxy_value *pick(const struct vxy_value *root, const struct v
     bool is_list = keys->kind == VXY_LIST && keys->count > 0;
     if (root->kind != VXY_MAPPING) {
         vxy_set_expected(root, "a mapping, since the declaration has a key");
-        return NULL;
+        return nullptr;
     }
     for (size_t i = 0; i < (is_list ? keys->count : 1); i++) {
         const struct vxy_value *found =
@@ -94,14 +94,14 @@ static const struct vxy_value *pick(const struct vxy_value *root, const struct v
     vxy_find("key", (is_list ? keys->entries[0].value : keys)->text,
              (struct vxy_names){key_at, root});
     vxy_add_place(root->place);
-    return NULL;
+    return nullptr;
 }
 
 /* A table of one cell holds a number, for the types that take one. */
 static const struct vxy_value *unwrap(const struct vxy_data *data, const struct vxy_value *table)
 {
     bool takes_number = data->port.type == VX_TYPE_SCALAR || data->port.type == VX_TYPE_THRESHOLD;
-    const struct vxy_value *row = table->count == 1 ? table->entries[0].value : NULL;
+    const struct vxy_value *row = table->count == 1 ? table->entries[0].value : nullptr;
     return takes_number && row && row->count == 1 ? row->entries[0].value : table;
 }
 
@@ -115,7 +115,7 @@ static bool from_file(const struct vxy_use *use, const struct vxy_data *data, co
                         data->port.name);
     if (vxy_has_extension(path, ".npy"))
         return from_npy(use, data, path, result);
-    struct vxy_pool pool = {0};
+    struct vxy_pool pool = {};
     const struct vxy_value *root = (is_table ? vxy_parse_csv : vxy_parse_file)(&pool, path);
     const struct vxy_value *value = root;
     if (root && (is_table || keys))
@@ -132,7 +132,7 @@ static bool from_pattern(const struct vxy_use *use, const struct vxy_data *data,
                          vx_reference *result)
 {
     static const vxl_choice_t patterns[] = {
-        {"box", VX_PATTERN_BOX}, {"cross", VX_PATTERN_CROSS}, {"disk", VX_PATTERN_DISK}, {NULL}};
+        {"box", VX_PATTERN_BOX}, {"cross", VX_PATTERN_CROSS}, {"disk", VX_PATTERN_DISK}, {}};
     const struct vxy_value *origin = vxy_get(data->declaration, "origin");
     const size_t *shape = data->layout.shape;
     vx_uint32 x = shape[1] / 2;
@@ -151,7 +151,7 @@ static bool from_pattern(const struct vxy_use *use, const struct vxy_data *data,
 vx_reference vxy_make_constant(const struct vxy_use *use, const struct vxy_data *data)
 {
     const char *path = vxy_path_of(data);
-    vx_reference result = NULL;
+    vx_reference result = nullptr;
     bool ok;
     if (path)
         ok = from_file(use, data, path, &result) || (path == data->path && VXY_LOCATE(data->key));
@@ -161,5 +161,5 @@ vx_reference vxy_make_constant(const struct vxy_use *use, const struct vxy_data 
         ok = from_pattern(use, data, &result);
     if (!ok)
         vxy_release(result);
-    return ok ? result : NULL;
+    return ok ? result : nullptr;
 }

@@ -23,15 +23,15 @@ static struct vxy_value *new_value(const struct table *table, enum vxy_kind kind
 {
     struct vxy_value *value = vxy_allocate(table->pool, 1, sizeof *value);
     if (!value)
-        return NULL;
-    *value =
-        (struct vxy_value){table->place,
-                           kind,
-                           *text ? vxy_copy_text(table->pool, text) : "",
-                           count ? vxy_allocate(table->pool, count, sizeof *value->entries) : NULL,
-                           count,
-                           1};
-    return value->text && (value->entries || count == 0) ? value : NULL;
+        return nullptr;
+    *value = (struct vxy_value){table->place,
+                                kind,
+                                *text ? vxy_copy_text(table->pool, text) : "",
+                                count ? vxy_allocate(table->pool, count, sizeof *value->entries)
+                                      : nullptr,
+                                count,
+                                1};
+    return value->text && (value->entries || count == 0) ? value : nullptr;
 }
 
 /* A spreadsheet may put quotes or spaces around a name or a number. */
@@ -43,7 +43,7 @@ static struct vxy_value *split(struct table *table, char *line)
     if (table->header ? count != table->header->count : count > MOST_COLUMNS) {
         vxy_set_error("expected %s%zu columns, given %zu", table->header ? "" : "at most ",
                       table->header ? table->header->count : MOST_COLUMNS, count);
-        return NULL;
+        return nullptr;
     }
     struct vxy_value *row = new_value(table, table->is_bare ? VXY_LIST : VXY_MAPPING, "", count);
     char *rest = line;
@@ -53,10 +53,11 @@ static struct vxy_value *split(struct table *table, char *line)
         for (size_t end = strlen(cell); end > 0 && strchr("\" \r\n", cell[end - 1]); end--)
             cell[end - 1] = '\0';
         table->place.column = cell - line + 1;
-        row->entries[i] = (struct vxy_entry){table->header ? table->header->entries[i].value : NULL,
-                                             new_value(table, VXY_TEXT, cell, 0)};
+        row->entries[i] =
+            (struct vxy_entry){table->header ? table->header->entries[i].value : nullptr,
+                               new_value(table, VXY_TEXT, cell, 0)};
         if (!row->entries[i].value)
-            return NULL;
+            return nullptr;
     }
     return row;
 }
@@ -113,7 +114,7 @@ static bool add_line(struct table *table, char *line)
             return false;
         table->rows = grown;
     }
-    table->rows[table->count++] = (struct vxy_entry){NULL, row};
+    table->rows[table->count++] = (struct vxy_entry){nullptr, row};
     return true;
 }
 
@@ -128,12 +129,12 @@ static struct vxy_value *read_table(struct table *table, FILE *file)
         else if (add_line(table, line))
             continue;
         vxy_add_place(table->place);
-        return NULL;
+        return nullptr;
     }
     if (ferror(file) || !table->header) {
         vxy_set_error("%s: %s", table->place.path,
                       ferror(file) ? strerror(errno) : "expected a header line, such as x,y");
-        return NULL;
+        return nullptr;
     }
     table->place = table->header->place;
     struct vxy_value *list = new_value(table, VXY_LIST, "", table->count);
@@ -148,7 +149,7 @@ struct vxy_value *vxy_parse_csv(struct vxy_pool *pool, const char *path)
     FILE *file = fopen(path, "rbe");
     if (!file) {
         (void)VXY_FAIL_ERRNO(path);
-        return NULL;
+        return nullptr;
     }
     struct vxy_value *value = read_table(&table, file);
     fclose(file);

@@ -30,7 +30,7 @@ static const char *data_at(const void *list, size_t index)
 {
     const struct vxl_graph_file_t *file = list;
     if (index >= file->data_count)
-        return NULL;
+        return nullptr;
     return file->data[index]->is_named ? file->data[index]->port.name : "";
 }
 
@@ -51,13 +51,13 @@ struct vxy_data *vxy_add_unnamed(vxl_graph_file file, const struct vxy_value *ke
         size_t room = 2 * file->data_room + 64;
         struct vxy_data **grown = reallocarray(file->data, room, sizeof(struct vxy_data *));
         if (!vxy_allocated(grown))
-            return NULL;
+            return nullptr;
         file->data = grown;
         file->data_room = room;
     }
     struct vxy_data *data = vxy_allocate(&file->pool, 1, sizeof *data);
     if (!data || !(name = vxy_copy_text(&file->pool, name)))
-        return NULL;
+        return nullptr;
     *data = (struct vxy_data){.port = {.name = name, .type = type},
                               .key = key,
                               .root = data,
@@ -70,9 +70,9 @@ static struct vxy_data *add_named(vxl_graph_file file, const struct vxy_value *k
                                   const char *name, vx_enum type)
 {
     struct vxy_data *data = vxy_add_unnamed(file, key, name, type);
-    void **slot = data ? vxy_enter(&file->pool, &file->data_index, name) : NULL;
+    void **slot = data ? vxy_enter(&file->pool, &file->data_index, name) : nullptr;
     if (!slot)
-        return NULL;
+        return nullptr;
     data->is_named = true;
     *slot = data;
     return data;
@@ -80,7 +80,7 @@ static struct vxy_data *add_named(vxl_graph_file file, const struct vxy_value *k
 
 struct vxy_data *vxy_add_data(vxl_graph_file file, const struct vxy_value *key, vx_enum type)
 {
-    return vxy_check_name(key) ? add_named(file, key, key->text, type) : NULL;
+    return vxy_check_name(key) ? add_named(file, key, key->text, type) : nullptr;
 }
 
 struct vxy_data *vxy_element(vxl_graph_file file, struct vxy_data *whole, int index,
@@ -105,7 +105,7 @@ static struct vxy_data *resolve_whole(vxl_graph_file file, const struct vxy_valu
     struct vxy_value whole = *name;
     whole.text = text;
     if (!vxy_check_name(&whole))
-        return NULL;
+        return nullptr;
     struct vxy_data *data = vxy_data_named(file, text);
     if (!data) {
         vxy_set_error("'%s' is not an input, and no node writes it", text);
@@ -125,7 +125,7 @@ struct vxy_data *vxy_resolve(vxl_graph_file file, const struct vxy_value *name)
         if (*next != '[' || end == next + 1 || *end != ']' || index < -MOST_ELEMENTS ||
             index > MOST_ELEMENTS || depth == VXY_MAX_STEPS) {
             vxy_set_expected(name, "an element such as pyramid[2] or past[-1]");
-            return NULL;
+            return nullptr;
         }
         data = vxy_element(file, data, (int)index, name);
         next = end + 1;

@@ -66,7 +66,7 @@ static bool read_from(const struct vxy_value *value, struct vxy_data *data)
 
 static bool read_roi(const struct vxy_value *value, struct vxy_data *data)
 {
-    static const char *const keys[] = {"x", "y", "width", "height", NULL};
+    static const char *const keys[] = {"x", "y", "width", "height", nullptr};
     vx_uint32 numbers[4];
     data->part = VXY_ROI;
     if (!vxy_check_keys(value, keys))
@@ -83,7 +83,7 @@ static bool read_roi(const struct vxy_value *value, struct vxy_data *data)
 static bool read_channel(const struct vxy_value *value, struct vxy_data *data)
 {
     static const vxl_choice_t channels[] = {
-        {"y", VX_CHANNEL_Y}, {"u", VX_CHANNEL_U}, {"v", VX_CHANNEL_V}, {NULL}};
+        {"y", VX_CHANNEL_Y}, {"u", VX_CHANNEL_U}, {"v", VX_CHANNEL_V}, {}};
     ptrdiff_t index = vxy_choose(value, "channel", vxy_choice_names(channels));
     if (index < 0)
         return VXY_FAIL("%s; the op channel_extract takes any other", vxy_error_text());
@@ -226,7 +226,7 @@ static bool read_path(vxl_graph_file file, const struct vxy_value *value, struct
     if (path)
         snprintf(path, size, "%.*s%s", folder, file->path, value->text);
     data->path = path;
-    return path != NULL;
+    return path != nullptr;
 }
 
 bool vxy_read_declaration(vxl_graph_file file, struct vxy_data *data,
@@ -269,7 +269,7 @@ static bool link_elements(vxl_graph_file file, struct vxy_data *data)
     if (!of)
         return false;
     if (of->kind != VXY_MAPPING)
-        return (data->of = vxy_resolve(file, of)) != NULL;
+        return (data->of = vxy_resolve(file, of)) != nullptr;
     data->of = vxy_add_unnamed(file, of, data->port.name, VX_TYPE_IMAGE);
     if (!data->of)
         return false;

@@ -21,7 +21,7 @@ void *vxy_allocate(struct vxy_pool *pool, size_t count, size_t size)
     struct vxy_block *block = calloc(1, sizeof *block + count * size);
     if (!block) {
         vxy_set_error("out of memory");
-        return NULL;
+        return nullptr;
     }
     block->previous = pool->last;
     pool->last = block;
@@ -32,7 +32,7 @@ char *vxy_copy_text(struct vxy_pool *pool, const char *text)
 {
     size_t size = strlen(text) + 1;
     char *copy = vxy_allocate(pool, size, 1);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return copy ? memcpy(copy, text, size) : nullptr;
 }
 
 void vxy_free_pool(struct vxy_pool *pool)
@@ -90,19 +90,16 @@ static int compare_keys(const void *a, const void *b)
     return strcmp(((const struct vxy_value *)a)->text, ((const struct vxy_value *)b)->text);
 }
 
-static void keep(void *owned_by_pool)
-{
-    (void)owned_by_pool;
-}
+static void keep(void *) {}
 
 void **vxy_enter(struct vxy_pool *pool, struct vxy_index *index, const char *name)
 {
     struct named *entry = vxy_allocate(pool, 1, sizeof *entry);
     if (!entry || !(entry->name = vxy_copy_text(pool, name)))
-        return NULL;
+        return nullptr;
     struct named **slot = tsearch(entry, &index->tree, compare_names);
     if (!vxy_allocated(slot))
-        return NULL;
+        return nullptr;
     *slot = entry;
     return &entry->value;
 }
@@ -110,19 +107,19 @@ void **vxy_enter(struct vxy_pool *pool, struct vxy_index *index, const char *nam
 static struct named *find_named(const struct vxy_index *index, const char *name)
 {
     struct named **found = tfind(&(struct named){name}, &index->tree, compare_names);
-    return found ? *found : NULL;
+    return found ? *found : nullptr;
 }
 
 void *vxy_look_up(const struct vxy_index *index, const char *name)
 {
     const struct named *entry = find_named(index, name);
-    return entry ? entry->value : NULL;
+    return entry ? entry->value : nullptr;
 }
 
 void vxy_free_index(struct vxy_index *index)
 {
     tdestroy(index->tree, keep);
-    index->tree = NULL;
+    index->tree = nullptr;
 }
 
 static struct vxy_place place_of(const struct reader *reader, yaml_mark_t mark)
@@ -146,7 +143,7 @@ static bool fail_here(const struct reader *reader)
 /* libyaml gives only the offset of a byte that it cannot decode. */
 static yaml_mark_t mark_of_offset(const struct reader *reader, size_t offset)
 {
-    yaml_mark_t mark = {0};
+    yaml_mark_t mark = {};
     if (!reader->file || fseek(reader->file, 0, SEEK_SET) != 0)
         return reader->parser.mark;
     for (int byte; mark.index < offset && (byte = getc(reader->file)) != EOF; mark.index++) {
@@ -245,8 +242,8 @@ static bool read_list(struct reader *reader, unsigned depth, struct entries *ent
 
 static bool read_mapping(struct reader *reader, unsigned depth, struct entries *entries)
 {
-    void *keys = NULL;
-    const struct vxy_value *merged = NULL;
+    void *keys = nullptr;
+    const struct vxy_value *merged = nullptr;
     bool ok;
     while ((ok = next_event(reader)) && reader->event.type != YAML_MAPPING_END_EVENT) {
         struct vxy_entry entry = {.key = read_value(reader, depth)};
@@ -269,7 +266,7 @@ static bool read_collection(struct reader *reader, unsigned depth, struct vxy_va
 {
     if (depth >= VXY_MAX_DEPTH)
         return VXY_FAIL_AT(value, "the nesting is over the limit of %d levels", VXY_MAX_DEPTH);
-    struct entries entries = {0};
+    struct entries entries = {};
     value->text = "";
     value->kind = reader->event.type == YAML_SEQUENCE_START_EVENT ? VXY_LIST : VXY_MAPPING;
     bool ok = (value->kind == VXY_LIST ? read_list : read_mapping)(reader, depth + 1, &entries) &&
@@ -292,7 +289,7 @@ static bool read_text(struct reader *reader, struct vxy_value *value)
     bool is_null = is_plain && (!*text || strcmp(text, "~") == 0 || strcasecmp(text, "null") == 0);
     value->kind = is_null ? VXY_NOTHING : VXY_TEXT;
     value->text = vxy_copy_text(reader->pool, text);
-    return value->text != NULL;
+    return value->text != nullptr;
 }
 
 static bool add_weight(struct reader *reader, size_t weight)
@@ -309,13 +306,13 @@ static struct vxy_value *read_alias(struct reader *reader)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
     const struct named *found = find_named(&reader->anchors, name);
-    struct vxy_value *value = found ? found->value : NULL;
+    struct vxy_value *value = found ? found->value : nullptr;
     if (value)
-        return add_weight(reader, value->weight) ? value : NULL;
+        return add_weight(reader, value->weight) ? value : nullptr;
     vxy_set_error("the alias *%.80s %s", name,
                   found ? "is inside its own anchor" : "has no anchor before it");
     fail_here(reader);
-    return NULL;
+    return nullptr;
 }
 
 /* Reads the value that starts with the current event. */
@@ -330,14 +327,14 @@ static struct vxy_value *read_value(struct reader *reader, unsigned depth)
                                   ? event->data.sequence_start.anchor
                                   : event->data.mapping_start.anchor;
     /* The anchor's value stays NULL until it has been read, so that nothing can contain itself. */
-    void **anchor = name ? vxy_enter(reader->pool, &reader->anchors, (const char *)name) : NULL;
+    void **anchor = name ? vxy_enter(reader->pool, &reader->anchors, (const char *)name) : nullptr;
     struct vxy_value *value = vxy_allocate(reader->pool, 1, sizeof *value);
     size_t weight_before = reader->weight;
     if ((name && !anchor) || !value || !add_weight(reader, 1))
-        return NULL;
+        return nullptr;
     value->place = place_of(reader, event->start_mark);
     if (is_text ? !read_text(reader, value) : !read_collection(reader, depth, value))
-        return NULL;
+        return nullptr;
     value->weight = reader->weight - weight_before;
     if (anchor)
         *anchor = value;
@@ -354,20 +351,20 @@ static bool next_document(struct reader *reader)
 static struct vxy_value *read_document(struct reader *reader)
 {
     if (!next_document(reader))
-        return NULL;
+        return nullptr;
     if (reader->event.type == YAML_STREAM_END_EVENT) {
         vxy_set_error("expected YAML, given nothing");
         fail_here(reader);
-        return NULL;
+        return nullptr;
     }
-    struct vxy_value *root = next_event(reader) ? read_value(reader, 0) : NULL;
+    struct vxy_value *root = next_event(reader) ? read_value(reader, 0) : nullptr;
     if (!root || !next_document(reader))
-        return NULL;
+        return nullptr;
     if (reader->event.type == YAML_STREAM_END_EVENT)
         return root;
     vxy_set_error("expected one YAML document, given a second");
     fail_here(reader);
-    return NULL;
+    return nullptr;
 }
 
 static int read_bytes(void *data, unsigned char *buffer, size_t size, size_t *count)
@@ -389,7 +386,7 @@ static struct vxy_value *parse(struct reader *reader, const char *text)
 {
     if (!yaml_parser_initialize(&reader->parser)) {
         vxy_set_error("out of memory");
-        return NULL;
+        return nullptr;
     }
     if (text)
         yaml_parser_set_input_string(&reader->parser, (const unsigned char *)text, strlen(text));
@@ -408,12 +405,12 @@ struct vxy_value *vxy_parse_file(struct vxy_pool *pool, const char *path)
     struct stat info;
     if (!reader.file) {
         vxy_set_error("%s: %s", path, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     /* The first read then fails. */
     if (fstat(fileno(reader.file), &info) == 0 && info.st_size > VXY_MAX_FILE_BYTES)
         reader.bytes_read = VXY_MAX_FILE_BYTES + 1;
-    struct vxy_value *root = parse(&reader, NULL);
+    struct vxy_value *root = parse(&reader, nullptr);
     fclose(reader.file);
     return root;
 }

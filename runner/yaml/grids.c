@@ -52,7 +52,7 @@ static bool read_stored_shape(const struct vxy_value *mapping, struct vxy_grid *
             return false;
         grid->shape[axis] = length;
     }
-    size_t channels = type ? strtoul(type->text, NULL, 10) : 0;
+    size_t channels = type ? strtoul(type->text, nullptr, 10) : 0;
     if (channels > 1)
         grid->shape[grid->rank++] = channels;
     return true;
@@ -78,7 +78,7 @@ bool vxy_read_numbers(const struct vxy_value *value, struct vxy_grid *grid)
 static const char *field_at(const void *list, size_t index)
 {
     const vxl_field_info_t *field = vxlGetStructField(*(const vx_enum *)list, index);
-    return field ? field->name : NULL;
+    return field ? field->name : nullptr;
 }
 
 /* A keypoint needs only its place, and a flag is false unless it is given. */

@@ -12,7 +12,7 @@ static const char *key_at(const void *list, size_t index)
     if (index < node->argument_count)
         return node->arguments[index].param->name;
     index -= node->argument_count;
-    return index < VXY_COUNT(reserved_keys) ? reserved_keys[index] : NULL;
+    return index < VXY_COUNT(reserved_keys) ? reserved_keys[index] : nullptr;
 }
 
 static bool read_border(const struct vxy_value *value, struct vxy_node *node)
@@ -20,8 +20,8 @@ static bool read_border(const struct vxy_value *value, struct vxy_node *node)
     static const vxl_choice_t modes[] = {
         {"undefined", VX_BORDER_UNDEFINED}, {"constant", VX_BORDER_CONSTANT},
         {"replicate", VX_BORDER_REPLICATE}, {"mirror", VXL_BORDER_MIRROR},
-        {"auto", VXL_BORDER_AUTO},          {NULL}};
-    static const char *const keys[] = {"constant", NULL};
+        {"auto", VXL_BORDER_AUTO},          {}};
+    static const char *const keys[] = {"constant", nullptr};
     if (value->kind == VXY_MAPPING) {
         node->border = VX_BORDER_CONSTANT;
         return vxy_check_keys(value, keys) &&
@@ -45,7 +45,7 @@ static bool read_name(vxl_graph_file file, const struct vxy_value *name, struct 
     if (slot)
         *slot = node;
     node->name = name->text;
-    return slot != NULL;
+    return slot != nullptr;
 }
 
 /* Takes the [*] off a name that has it. */
@@ -97,13 +97,13 @@ bool vxy_set_op(vxl_graph_file file, struct vxy_node *node, const vxl_op_info_t 
     for (vx_uint32 i = 0; node->arguments && i < op->param_count; i++)
         node->arguments[node->argument_count++] =
             (struct vxy_argument){vxlGetOpParam(op, i), .index = i};
-    return node->arguments != NULL;
+    return node->arguments != nullptr;
 }
 
 static bool read_arguments(vxl_graph_file file, const struct vxy_value *name, struct vxy_node *node)
 {
     ptrdiff_t index = vxy_choose(name, "op", vxy_op_names());
-    const vxl_op_info_t *op = index < 0 ? NULL : vxlGetOp(index);
+    const vxl_op_info_t *op = index < 0 ? nullptr : vxlGetOp(index);
     if (!op || !vxy_set_op(file, node, op))
         return false;
     for (size_t i = 0; i < node->mapping->count; i++) {
@@ -191,12 +191,12 @@ static struct vxy_data *read_inline(vxl_graph_file file, const struct vxy_argume
     vx_enum type = param->type == VX_TYPE_REFERENCE ? VX_TYPE_SCALAR : param->type;
     struct vxy_data *data = vxy_add_unnamed(file, argument->key, param->name, type);
     if (!data)
-        return NULL;
+        return nullptr;
     if (is_declaration(argument->value, type))
-        return vxy_read_declaration(file, data, argument->value) ? data : NULL;
+        return vxy_read_declaration(file, data, argument->value) ? data : nullptr;
     if (!vxy_has_grid(type) && type != VX_TYPE_IMAGE && type != VX_TYPE_THRESHOLD) {
         vxy_set_expected(argument->value, "a name");
-        return NULL;
+        return nullptr;
     }
     data->value = argument->value;
     data->port.has_value = vx_true_e;

@@ -20,7 +20,7 @@ static vx_reference scope_of(const struct vxy_use *use, const struct vxy_data *d
 
 static void give_name(const struct vxy_data *data, vx_reference object)
 {
-    const vx_char *name = NULL;
+    const vx_char *name = nullptr;
     vxQueryReference(object, VX_REFERENCE_NAME, &name, sizeof name);
     if ((!name || !*name) && strlen(data->port.name) < VX_MAX_REFERENCE_NAME)
         vxSetReferenceName(object, data->port.name);
@@ -104,15 +104,15 @@ static bool add_item(const struct vxy_use *use, struct vxy_data *data, size_t in
     struct vxy_data constant = *data->of;
     constant.key = constant.value = data->value->entries[index].value;
     constant.port.has_value = vx_true_e;
-    constant.path = NULL;
-    constant.from = NULL;
+    constant.path = nullptr;
+    constant.from = nullptr;
     memset(&constant.built, 0, sizeof constant.built);
     bool ok = vxy_make_object(use, &constant) &&
               (index > 0 || vxy_adopt(data,
                                       vxCreateObjectArray(use->context, constant.built.object,
                                                           data->value->count),
                                       false));
-    vx_reference item = ok ? vxy_element_of(data->built.object, (int)index) : NULL;
+    vx_reference item = ok ? vxy_element_of(data->built.object, (int)index) : nullptr;
     ok = ok &&
          (vxy_ok(vxuCopy(use->context, constant.built.object, item)) || VXY_LOCATE(constant.key));
     vxy_release(item);

@@ -118,7 +118,7 @@ static bool check_written(const struct vxy_data *data, const struct vxy_value *a
 
 static bool report_cycle(const struct trail *trail)
 {
-    const struct vxy_data *open = trail->is_model ? trail->data : NULL;
+    const struct vxy_data *open = trail->is_model ? trail->data : nullptr;
     vxy_set_error("a cycle: %s", trail->data->port.name);
     for (const struct trail *step = trail->previous; step && step->node != trail->node;
          step = step->previous) {
@@ -163,7 +163,7 @@ bool vxy_is_complete(const struct vxy_data *data)
     case VX_TYPE_TENSOR:
         return has_item && data->layout.rank;
     default:
-        return data->declaration != NULL;
+        return data->declaration != nullptr;
     }
 }
 
@@ -192,7 +192,7 @@ static bool visit_node(struct sorter *sorter, struct vxy_node *node, const struc
         const struct vxy_value *at = argument->key;
         if (vxy_reads(argument) && !check_written(data, at))
             return false;
-        for (const struct vxy_data *other = vxy_reads(argument) ? data->root : NULL; other;
+        for (const struct vxy_data *other = vxy_reads(argument) ? data->root : nullptr; other;
              other = other->next_relative) {
             if (overlap(data, other) &&
                 !visit_writer(sorter, (struct trail){other, at, .previous = trail}))
@@ -213,7 +213,7 @@ bool vxy_sort_nodes(vxl_graph_file file)
     for (size_t i = 0; ok && i < file->data_count; i++)
         ok = !file->data[i]->writer || check_writer(file->data[i]);
     for (size_t i = 0; ok && i < file->node_count; i++)
-        ok = visit_node(&sorter, &file->nodes[i], NULL);
+        ok = visit_node(&sorter, &file->nodes[i], nullptr);
     for (size_t i = 0; ok && i < file->output_count; i++)
         ok = check_written(file->outputs[i], file->outputs[i]->key);
     return ok;

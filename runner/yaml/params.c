@@ -3,7 +3,7 @@
 static const char *param_at(const void *list, size_t index)
 {
     const struct vxy_value *params = list;
-    return index < params->count ? params->entries[index].key->text : NULL;
+    return index < params->count ? params->entries[index].key->text : nullptr;
 }
 
 static struct vxy_entry *find_param(vxl_graph_file file, const char *name)

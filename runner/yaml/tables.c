@@ -11,11 +11,10 @@ enum {
 
 /* These give NULL with the error set, or the library's result. */
 
-static void *create_scalar(const struct vxy_use *use, const struct vxy_data *data,
+static void *create_scalar(const struct vxy_use *use, const struct vxy_data *,
                            const struct vxy_grid *grid)
 {
-    (void)data;
-    return vxCreateScalar(use->context, grid->item, NULL);
+    return vxCreateScalar(use->context, grid->item, nullptr);
 }
 
 static void *create_array(const struct vxy_use *use, const struct vxy_data *data,
@@ -25,13 +24,12 @@ static void *create_array(const struct vxy_use *use, const struct vxy_data *data
     if (!data->count || count <= data->count)
         return vxCreateArray(use->context, grid->item, data->count ? data->count : count + !count);
     vxy_set_error("expected at most %u items, the array's capacity, given %zu", data->count, count);
-    return NULL;
+    return nullptr;
 }
 
-static void *create_matrix(const struct vxy_use *use, const struct vxy_data *data,
+static void *create_matrix(const struct vxy_use *use, const struct vxy_data *,
                            const struct vxy_grid *grid)
 {
-    (void)data;
     return vxCreateMatrix(use->context, grid->item, grid->shape[1], grid->shape[0]);
 }
 
@@ -40,26 +38,25 @@ static void *create_convolution(const struct vxy_use *use, const struct vxy_data
 {
     double given = 1;
     if (!vxy_optional_integer(data->declaration, "scale", 1, UINT32_MAX, &given))
-        return NULL;
+        return nullptr;
     vx_uint32 scale = (vx_uint32)given;
     vx_convolution made = vxCreateConvolution(use->context, grid->shape[1], grid->shape[0]);
     if (vxy_created(made) &&
         vxy_ok(vxSetConvolutionAttribute(made, VX_CONVOLUTION_SCALE, &scale, sizeof scale)))
         return made;
     vxy_release(made);
-    return NULL;
+    return nullptr;
 }
 
-static void *create_lut(const struct vxy_use *use, const struct vxy_data *data,
+static void *create_lut(const struct vxy_use *use, const struct vxy_data *,
                         const struct vxy_grid *grid)
 {
-    (void)data;
     return vxCreateLUT(use->context, grid->item, grid->shape[0]);
 }
 
 static const struct vxy_type *sample_type(const struct vxy_use *use)
 {
-    return use->image.format ? vxy_type_of(vxlFindFormat(use->image.format)->sample_type) : NULL;
+    return use->image.format ? vxy_type_of(vxlFindFormat(use->image.format)->sample_type) : nullptr;
 }
 
 /* By default the bins cover every value of the node's image, or 0 to 1 for floats. */
@@ -71,7 +68,7 @@ static void *create_distribution(const struct vxy_use *use, const struct vxy_dat
     double range = type->size <= 2 ? type->max - type->min + 1 : 1;
     if (!vxy_optional_integer(data->declaration, "offset", INT32_MIN, INT32_MAX, &offset) ||
         !vxy_optional_integer(data->declaration, "range", 1, UINT32_MAX, &range))
-        return NULL;
+        return nullptr;
     return vxCreateDistribution(use->context, grid->shape[0], (vx_int32)offset, (vx_uint32)range);
 }
 
@@ -81,7 +78,7 @@ static void *create_remap(const struct vxy_use *use, const struct vxy_data *data
     const size_t *shape = grid->shape;
     if (shape[2] != 2 || shape[0] > VXL_MAX_DIMENSION || shape[1] > VXL_MAX_DIMENSION) {
         vxy_set_error("expected the shape (rows, columns, 2), given %s", vxy_shape_text(grid).text);
-        return NULL;
+        return nullptr;
     }
     struct vxy_shape source = {shape[1], shape[0]};
     if (data->port.width)
@@ -96,7 +93,7 @@ static vx_reference sibling_of(const struct vxy_use *use, const struct vxy_data 
 {
     return use->model && !data->layout.item && vxy_object_type(use->model) == data->port.type
                ? use->model
-               : NULL;
+               : nullptr;
 }
 
 static bool read_fixed_point(const struct vxy_data *data, vx_int8 *position)
@@ -118,7 +115,7 @@ static void *create_tensor(const struct vxy_use *use, const struct vxy_data *dat
     vxy_reverse_shape(&dims);
     return read_fixed_point(data, &position)
                ? vxCreateTensor(use->context, dims.rank, dims.shape, grid->item, position)
-               : NULL;
+               : nullptr;
 }
 
 #define ROWS "a list of rows, such as [[1, 0, 0], [0, 1, 0]]"
@@ -229,15 +226,15 @@ vx_reference vxy_make_table(const struct vxy_use *use, const struct vxy_data *da
     vx_enum item = vxy_item_for(use, data, grid->item);
     if (vxy_field_count(item) && item != grid->item && !is_scalar &&
         !vxy_rows_to_structs(grid, item))
-        return NULL;
+        return nullptr;
     if (!vxy_grid_convert(grid, item) || !fit_shape(data, grid) ||
         (data->port.transposed && !vxy_grid_transpose(grid)))
-        return NULL;
+        return nullptr;
     vx_reference made = kind_of(data)->create(use, data, grid);
     if (made && vxy_created(made) && vxy_grid_copy(grid, made, VX_WRITE_ONLY))
         return made;
     vxy_release(made);
-    return NULL;
+    return nullptr;
 }
 
 static bool make_virtual_tensor(const struct vxy_use *use, struct vxy_data *data)
@@ -254,7 +251,7 @@ static bool make_virtual_tensor(const struct vxy_use *use, struct vxy_data *data
 
 static bool make_zeros(const struct vxy_use *use, struct vxy_data *data, struct vxy_grid grid)
 {
-    vx_reference made = vxy_grid_allocate(&grid) ? vxy_make_table(use, data, &grid) : NULL;
+    vx_reference made = vxy_grid_allocate(&grid) ? vxy_make_table(use, data, &grid) : nullptr;
     free(grid.items);
     return made ? vxy_adopt(data, made, false) : VXY_LOCATE(data->key);
 }
@@ -265,7 +262,7 @@ static bool make_empty_scalar(const struct vxy_use *use, struct vxy_data *data)
     vx_enum item = vxy_is_written(data) ? stated_item(data) : data->layout.item;
     if (!item && vxy_is_written(data))
         item = sample_type(use) ? sample_type(use)->type : use->number;
-    return item ? vxy_adopt(data, vxCreateScalar(use->context, item, NULL), false)
+    return item ? vxy_adopt(data, vxCreateScalar(use->context, item, nullptr), false)
                 : vxy_report_incomplete(data, data->is_input ? "a value" : "an item type");
 }
 

@@ -46,7 +46,7 @@ bool vxy_make_threshold(const struct vxy_use *use, const struct vxy_data *data,
                         const struct vxy_value *value, vx_reference *result)
 {
     static const char *const keys[] = {"value",       "lower",  "upper",         "true_value",
-                                       "false_value", "format", "output_format", NULL};
+                                       "false_value", "format", "output_format", nullptr};
     bool is_mapping = value->kind == VXY_MAPPING;
     if (is_mapping && !vxy_check_keys(value, keys))
         return false;
@@ -59,7 +59,7 @@ bool vxy_make_threshold(const struct vxy_use *use, const struct vxy_data *data,
     vx_df_image format = usual_format(use, data);
     vx_df_image output = use->output_format == VX_DF_IMAGE_U1 ? VX_DF_IMAGE_U1 : VX_DF_IMAGE_U8;
     vx_pixel_value_t low;
-    vx_pixel_value_t high = {.reserved = {0}};
+    vx_pixel_value_t high = {};
     if (!optional_format(vxy_get(value, "format"), &format) ||
         !optional_format(vxy_get(value, "output_format"), &output) ||
         !vxy_pixel(level ? level : lower, format, &low) || !optional_pixel(upper, format, &high))

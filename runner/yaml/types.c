@@ -28,7 +28,7 @@ static bool settle_part(struct vxy_data *data)
 {
     const struct vxy_data *from = data->from;
     if (data->part == VXY_ELEMENT) {
-        data->of = from->of ? from->of->of : NULL;
+        data->of = from->of ? from->of->of : nullptr;
         return (data->port.type = element_type(from, data->key)) != 0;
     }
     if (!check_type(from, from->port.type, data->port.type, vxy_get(data->declaration, "from")))
@@ -63,7 +63,7 @@ static const struct vxy_data *first_input(const struct vxy_node *node, bool is_r
             (is_replicated ? argument->is_replicated : argument->param->type == VX_TYPE_REFERENCE))
             return argument->data;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool infer_type(vxl_graph_file file, const struct vxy_node *node,
@@ -87,7 +87,7 @@ static bool infer_type(vxl_graph_file file, const struct vxy_node *node,
     data->of = vxy_add_unnamed(file, data->key, data->port.name, type);
     if (data->of)
         data->of->owner = data;
-    return data->of != NULL;
+    return data->of != nullptr;
 }
 
 static bool check_argument(const struct vxy_argument *argument)

@@ -15,7 +15,7 @@ static bool add_arguments(vxl_graph_file file, struct vxy_node *node, const stru
         *param = (vxl_param_info_t){direction == VX_INPUT ? "input" : "output",
                                     .direction = direction, .type = VX_TYPE_REFERENCE};
         if (value->kind == VXY_NOTHING)
-            value = NULL;
+            value = nullptr;
         node->arguments[node->argument_count++] = (struct vxy_argument){param, value, value};
     }
     return true;
@@ -23,7 +23,8 @@ static bool add_arguments(vxl_graph_file file, struct vxy_node *node, const stru
 
 bool vxy_read_user_arguments(vxl_graph_file file, struct vxy_node *node)
 {
-    static const char *const keys[] = {"op", "inputs", "outputs", "name", "border", "target", NULL};
+    static const char *const keys[] = {"op",     "inputs", "outputs", "name",
+                                       "border", "target", nullptr};
     const struct vxy_value *inputs = vxy_get(node->mapping, "inputs");
     const struct vxy_value *outputs = vxy_get(node->mapping, "outputs");
     size_t count = (inputs ? inputs->count : 0) + (outputs ? outputs->count : 0);

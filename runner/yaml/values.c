@@ -24,13 +24,13 @@ const struct vxy_entry *vxy_entry_of(const struct vxy_value *mapping, const char
         if (strcmp(mapping->entries[i].key->text, key) == 0)
             return &mapping->entries[i];
     }
-    return NULL;
+    return nullptr;
 }
 
 struct vxy_value *vxy_get(const struct vxy_value *mapping, const char *key)
 {
     const struct vxy_entry *entry = vxy_entry_of(mapping, key);
-    return entry ? entry->value : NULL;
+    return entry ? entry->value : nullptr;
 }
 
 const struct vxy_value *vxy_require(const struct vxy_value *mapping, const char *key)
@@ -154,16 +154,15 @@ ptrdiff_t vxy_choose(const struct vxy_value *value, const char *what, struct vxy
     return index;
 }
 
-static const char *format_at(const void *list, size_t index)
+static const char *format_at(const void *, size_t index)
 {
-    (void)list;
-    const vxl_format_info_t *format = index > 0 ? vxlGetFormat(index - 1) : NULL;
-    return index == 0 ? "any" : format ? format->name : NULL;
+    const vxl_format_info_t *format = index > 0 ? vxlGetFormat(index - 1) : nullptr;
+    return index == 0 ? "any" : format ? format->name : nullptr;
 }
 
 bool vxy_format(const struct vxy_value *value, vx_df_image *format)
 {
-    ptrdiff_t index = vxy_choose(value, "format", (struct vxy_names){format_at, NULL, true});
+    ptrdiff_t index = vxy_choose(value, "format", (struct vxy_names){format_at, nullptr, true});
     *format = index > 0 ? vxlGetFormat(index - 1)->format : VX_DF_IMAGE_VIRT;
     return index >= 0;
 }
@@ -176,7 +175,7 @@ bool vxy_pixel(const struct vxy_value *value, vx_df_image format, vx_pixel_value
     if (is_list && value->count != channels)
         return VXY_FAIL_AT(value, "expected a number, or a list of %u for %s, given a list of %zu",
                            channels, info->name, value->count);
-    *pixel = (vx_pixel_value_t){.reserved = {0}};
+    *pixel = (vx_pixel_value_t){};
     for (size_t c = 0; c < channels; c++) {
         if (!vxy_typed_number(is_list ? value->entries[c].value : value,
                               vxy_type_of(info->sample_type), pixel, c))

@@ -38,7 +38,7 @@ INLINE vu8 load_blocks(const uint8_t *first, ptrdiff_t step)
 #else
 #define ZIP_AS(bits, type)                                                                         \
     (vu8)(high ? vzip2q_u##bits((type)a, (type)b) : vzip1q_u##bits((type)a, (type)b))
-#define ZIP(bits) ZIP_AS(bits, __typeof__(vdupq_n_u##bits(0)))
+#define ZIP(bits) ZIP_AS(bits, typeof(vdupq_n_u##bits(0)))
 #endif
 
 /* In each block, the low or high halves of a and b, in turn by elements of 1, 2, 4 or 8 bytes. */

@@ -31,14 +31,12 @@ INLINE int scaled_span(int bits, int scale, int odd)
 }
 
 /* With a type, as the wider lanes' words have. */
-INLINE vu8 load_samples_u8(const uint8_t *samples, int type)
+INLINE vu8 load_samples_u8(const uint8_t *samples, int)
 {
-    (void)type;
     return load_u8(samples);
 }
-INLINE void store_samples_u8(uint8_t *samples, int type, vu8 value)
+INLINE void store_samples_u8(uint8_t *samples, int, vu8 value)
 {
-    (void)type;
     store_u8(samples, value);
 }
 #define load_samples_i16 load_i16
@@ -63,7 +61,7 @@ INLINE int has_own_interleaving(int type, int lanes)
 #define SHUFFLE(type, lanes, a, b, index)                                                          \
     type picked = a;                                                                               \
     _Pragma("unroll") for (int i = 0; i < (lanes); i++) picked[i] =                                \
-        (index)[i] & (lanes) ? (b)[(index)[i] & ((lanes)-1)] : (a)[(index)[i] & ((lanes)-1)];      \
+        (index)[i] & (lanes) ? (b)[(index)[i] & ((lanes) - 1)] : (a)[(index)[i] & ((lanes) - 1)];  \
     return picked
 #else
 #define SHUFFLE(type, lanes, a, b, index) return __builtin_shuffle(a, b, index)
@@ -93,7 +91,7 @@ INLINE int has_own_interleaving(int type, int lanes)
         UNROLL                                                                                     \
         for (ptrdiff_t i = 0; i < count; i++)                                                      \
             parts[i] =                                                                             \
-                load_samples_##lane(pixels + i * (lanes)*sample_size(type), sample_type(type));    \
+                load_samples_##lane(pixels + i * (lanes) * sample_size(type), sample_type(type));  \
         if (count == 1)                                                                            \
             return parts[0];                                                                       \
         return shuffle_four_##lane(parts, count, index,                                            \
@@ -109,7 +107,7 @@ INLINE int has_own_interleaving(int type, int lanes)
         v##lane channel = sample % splat_##lane(count);                                            \
         v##lane index = sample / splat_##lane(count) + (channel & 1) * splat_##lane(lanes);        \
         store_samples_##lane(                                                                      \
-            pixels + (ptrdiff_t)part * (lanes)*sample_size(type), sample_type(type),               \
+            pixels + (ptrdiff_t)part * (lanes) * sample_size(type), sample_type(type),             \
             count == 1 ? channels[0]                                                               \
                        : shuffle_four_##lane(channels, count, index, (v##lane)(channel > 1)));     \
     }                                                                                              \
@@ -202,7 +200,7 @@ INLINE vi32 load_doubled_i32(const uint8_t *pixels, int type, int channel, int o
                                        odd * count + channel);                                     \
         return shuffle_##lane(                                                                     \
             load_channel_##lane(pixels, type, channel),                                            \
-            load_channel_##lane(pixels + (ptrdiff_t)(lanes)*pixel_size(type), type, channel),      \
+            load_channel_##lane(pixels + (ptrdiff_t)(lanes) * pixel_size(type), type, channel),    \
             iota_##lane() * 2 + splat_##lane(odd));                                                \
     }
 

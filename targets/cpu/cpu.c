@@ -23,14 +23,14 @@ const char *vxl_isa_missing(enum vxl_isa isa)
 #ifdef __x86_64__
     if (isa >= VXL_ISA_VECTOR && !(__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")))
         return "this processor lacks AVX2 or FMA";
-    if (isa == VXL_ISA_WIDE &&
+    if (isa > VXL_ISA_VECTOR &&
         !(__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
           __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512vbmi")))
         return "this processor lacks AVX-512 BW, DQ, VL or VBMI";
 #else
     (void)isa;
 #endif
-    return NULL;
+    return nullptr;
 }
 
 bool vxl_cpu_fits(const struct vxl_step *step, unsigned count)

@@ -181,9 +181,9 @@ static void run_plain_rows(const struct piece *piece, const struct pass *pass,
 {
     struct vxl_row *row = &state->row;
     const uint8_t **table = state->table;
-    ptrdiff_t in_pitches[VXL_PORTS] = {0}, out_pitches[VXL_PORTS] = {0};
-    const uint8_t *in[VXL_PORTS] = {0};
-    uint8_t *out[VXL_PORTS] = {0};
+    ptrdiff_t in_pitches[VXL_PORTS] = {}, out_pitches[VXL_PORTS] = {};
+    const uint8_t *in[VXL_PORTS] = {};
+    uint8_t *out[VXL_PORTS] = {};
     int ports = 0, width = row->count;
     bool joins = pass->stage->anywhere;
     for (int port = 0; port < VXL_PORTS; port++) {
@@ -204,8 +204,8 @@ static void run_plain_rows(const struct piece *piece, const struct pass *pass,
     for (int y = state->first_row; y < state->end_row; y += rows) {
         row->count = width * VXL_MIN(rows, state->end_row - y);
         for (int port = 0; port < ports; port++) {
-            table[port] = in[port] ? in[port] + y * in_pitches[port] : NULL;
-            row->out[port] = out[port] ? out[port] + y * out_pitches[port] : NULL;
+            table[port] = in[port] ? in[port] + y * in_pitches[port] : nullptr;
+            row->out[port] = out[port] ? out[port] + y * out_pitches[port] : nullptr;
         }
         row->y = y;
         pass->function(row, table);

@@ -106,9 +106,8 @@ INLINE vi32 pick_bytes(const uint8_t *base, const int32_t starts[CLUSTERS], vi32
 /* For each cluster, a block of tables at its start, `rows` high (at most 16). Picks the byte at (x,
  * y) in the block for four vectors, and stores cluster 0 of each in turn, then cluster 1. */
 INLINE void pick_from_blocks(uint8_t *bytes, const uint8_t *base, const int32_t starts[CLUSTERS],
-                             ptrdiff_t pitch, int rows, const vi32 x[4], const vi32 y[4])
+                             ptrdiff_t pitch, int, const vi32 x[4], const vi32 y[4])
 {
-    (void)rows;
     for (int i = 0; i < 4; i++)
         bytes[i] = base[starts[0] + y[i] * pitch + x[i]];
 }

@@ -62,7 +62,7 @@ static struct pass *add_pass(struct group *group, const struct vxl_stage *stage,
 
 static void add_copy(struct group *group, struct lines *from, struct lines *to, int halo, int lead)
 {
-    struct pass *pass = add_pass(group, NULL, halo, lead);
+    struct pass *pass = add_pass(group, nullptr, halo, lead);
     connect(pass, 0, from);
     pass->out[0] = to;
     static vxl_row_f *const unpack[] = VXL_WIDE_BY_ISA(unpack_bits);
@@ -122,7 +122,7 @@ static struct lines *bordered_input(struct group *group, const struct vxl_stage 
 
 static struct pass *add_reading_pass(struct group *group, const struct vxl_stage *stage)
 {
-    struct lines *inputs[VXL_PORTS] = {0};
+    struct lines *inputs[VXL_PORTS] = {};
     for (int port = 0; port < VXL_PORTS && stage->access != VXL_ACCESS_RESAMPLE; port++)
         if (vxl_is_image(stage->in[port]))
             inputs[port] = bordered_input(group, stage, port);
@@ -169,7 +169,7 @@ static void add_stage(struct group *group, const struct vxl_stage *stage)
             continue;
         vx_image image = vxl_output(stage, port);
         bool direct = whole_vectors && image->format != VX_DF_IMAGE_U1;
-        struct lines *memory = stage->stored[port] ? add_image(group, &stage->out[port]) : NULL;
+        struct lines *memory = stage->stored[port] ? add_image(group, &stage->out[port]) : nullptr;
         pass->out[port] = memory && direct ? memory
                                            : add_ring(group, vxl_pixel_type(image->format),
                                                       pass->lead, pass->halo);
@@ -180,7 +180,7 @@ static void add_stage(struct group *group, const struct vxl_stage *stage)
 
 static size_t image_bytes(vx_reference object)
 {
-    vx_image image = object && object->type == VX_TYPE_IMAGE ? (vx_image)object : NULL;
+    vx_image image = object && object->type == VX_TYPE_IMAGE ? (vx_image)object : nullptr;
     return image ? vxl_row_bytes(image->format, image->width) * image->height : 0;
 }
 
@@ -291,7 +291,7 @@ vx_status vxl_group_prepare(struct vxl_step *step)
         group->lines = calloc(step->count, LINES_PER_STAGE * sizeof(struct lines));
     }
     if (!group || !group->passes || !group->lines)
-        return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for %u stages", step->count);
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for %u stages", step->count);
     group->step = step;
     group->width = (int)step->stages->width;
     group->height = (int)step->stages->height;

@@ -20,7 +20,7 @@ static const uint64_t ROOM = (uint64_t)1 << 32, HELPER = (uint64_t)1 << 48;
 
 struct run {
     /* A helper keeps the run alive, so only as one does a worker read the rest. */
-    _Alignas(64) _Atomic uint64_t ticket;
+    alignas(64) _Atomic uint64_t ticket;
     unsigned tasks, threads;
     vxl_task_f *function;
     const void *job;
@@ -49,7 +49,7 @@ struct vxl_pool {
 };
 
 /* How deep this thread is in vxl_pool_sit, and the seats that it has claimed. */
-static _Thread_local unsigned sittings, claim;
+static thread_local unsigned sittings, claim;
 
 typedef bool condition_f(struct vxl_pool *pool, unsigned subject);
 
@@ -68,11 +68,11 @@ static bool wants_help(uint64_t ticket)
 static struct run *find_run(struct vxl_pool *pool, unsigned worker)
 {
     if (worker > pool->demand || !has_seat(pool, worker))
-        return NULL;
+        return nullptr;
     for (unsigned open = pool->open; open; open &= open - 1)
         if (wants_help(pool->runs[__builtin_ctz(open)].ticket))
             return &pool->runs[__builtin_ctz(open)];
-    return NULL;
+    return nullptr;
 }
 
 static bool worker_is_needed(struct vxl_pool *pool, unsigned worker)
@@ -176,7 +176,7 @@ static void *work(void *argument)
         if (run)
             help(self->pool, run, self->index);
     }
-    return NULL;
+    return nullptr;
 }
 
 static void start_afresh(void *owner)
@@ -185,15 +185,15 @@ static void start_afresh(void *owner)
     memset(pool->runs, 0, sizeof pool->runs);
     pool->open = pool->demand = pool->arrived = pool->risen = pool->callers = pool->sleepers = 0;
     pool->threads = 1;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->changed, NULL);
+    pthread_mutex_init(&pool->lock, nullptr);
+    pthread_cond_init(&pool->changed, nullptr);
 }
 
 struct vxl_pool *vxl_pool_create(void)
 {
-    struct vxl_pool *pool = aligned_alloc(_Alignof(struct vxl_pool), sizeof(*pool));
+    struct vxl_pool *pool = aligned_alloc(alignof(struct vxl_pool), sizeof(*pool));
     if (!pool)
-        return NULL;
+        return nullptr;
     memset(pool, 0, sizeof(*pool));
     start_afresh(pool);
     pool->seats = 1;
@@ -208,7 +208,7 @@ void vxl_pool_destroy(struct vxl_pool *pool)
     pool->closing = true;
     wake(pool);
     for (unsigned i = 1; i < pool->threads; i++)
-        pthread_join(pool->workers[i].thread, NULL);
+        pthread_join(pool->workers[i].thread, nullptr);
     pthread_cond_destroy(&pool->changed);
     pthread_mutex_destroy(&pool->lock);
     free(pool);
@@ -232,7 +232,7 @@ vx_status vxl_pool_reserve(struct vxl_pool *pool, unsigned threads)
     }
     pthread_mutex_unlock(&pool->lock);
     if (error != 0)
-        return vxl_fail(NULL, VX_ERROR_NO_RESOURCES, "cannot start %u threads: %s", threads,
+        return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES, "cannot start %u threads: %s", threads,
                         strerror(error));
     return VX_SUCCESS;
 }
@@ -317,13 +317,12 @@ struct sharing {
     unsigned threads, tasks;
     bool backwards;
     struct share {
-        _Alignas(64) atomic_uint claimed;
-    } * shares;
+        alignas(64) atomic_uint claimed;
+    } *shares;
 };
 
-static void take_shares(const void *argument, unsigned task, unsigned worker)
+static void take_shares(const void *argument, unsigned, unsigned worker)
 {
-    (void)task;
     const struct sharing *sharing = argument;
     for (unsigned i = 0; i < sharing->threads; i++) {
         uint64_t owner = (worker + i) % sharing->threads;

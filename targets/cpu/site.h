@@ -91,7 +91,7 @@ INLINE const uint8_t *source_span(const struct site *p, int port, int type, int 
 {
     y = edge_index(y, p->sources[port].height, p->sources[port].edge);
     if (__builtin_expect(y < 0 || x < 0 || x + count > p->sources[port].width, 0))
-        return NULL;
+        return nullptr;
     return p->sources[port].pixels + y * p->sources[port].pitch + (ptrdiff_t)x * pixel_size(type);
 }
 
@@ -179,7 +179,7 @@ INLINE vi32 table_lanes_i32(const struct site *p, int port, int type, int channe
 
 INLINE int wanted(const struct site *p, int port)
 {
-    return p->out[port] != NULL;
+    return p->out[port] != nullptr;
 }
 INLINE const struct image *source(const struct site *p, int port)
 {

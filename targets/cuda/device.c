@@ -60,7 +60,7 @@ static void describe(CUdevice id, struct vxl_listed_device *device)
 static void list_devices(const struct vxl_device_request *request, vxl_device_f visit, void *user)
 {
     struct vxl_device_list list;
-    CUdevice ids[VXL_MAX_DEVICES] = {0};
+    CUdevice ids[VXL_MAX_DEVICES] = {};
     survey_devices(&list, ids);
     for (unsigned i = 0; i < list.count; i++)
         describe(ids[i], &list.devices[i]);
@@ -91,7 +91,7 @@ static void read_properties(struct vxl_cu_device *device)
 static vx_status open_device(const struct vxl_device_request *request, struct vxl_device **result)
 {
     struct vxl_device_list list;
-    CUdevice ids[VXL_MAX_DEVICES] = {0};
+    CUdevice ids[VXL_MAX_DEVICES] = {};
     survey_devices(&list, ids);
     unsigned index;
     vx_status status = vxl_select_device(&list, request->selector, &index);
@@ -110,7 +110,7 @@ static vx_status open_device(const struct vxl_device_request *request, struct vx
     memcpy(device->base.name, list.devices[index].name, sizeof device->base.name);
     device->id = ids[index];
     device->ordinal = (int)index;
-    pthread_mutex_init(&device->idle.lock, NULL);
+    pthread_mutex_init(&device->idle.lock, nullptr);
     read_properties(device);
     *result = &device->base;
     return VX_SUCCESS;
@@ -184,26 +184,25 @@ static vx_status check_memory(struct vxl_device *device, void *memory, size_t si
     if (result && result != CUDA_ERROR_INVALID_VALUE)
         return vxl_cu_check(result, "query the application's memory");
     if (type == CU_MEMORYTYPE_DEVICE && !managed && ordinal != vxl_cu_device(device)->ordinal)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected memory of CUDA device %d, got memory of device %d",
                         vxl_cu_device(device)->ordinal, ordinal);
     if (result || !type || (type == CU_MEMORYTYPE_HOST && mapped != pointer))
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a CUDA device pointer, got %p, which the device cannot reach",
                         memory);
     if (range && size > start + range - pointer)
         return vxl_fail(
-            NULL, VX_ERROR_INVALID_PARAMETERS,
+            nullptr, VX_ERROR_INVALID_PARAMETERS,
             "expected at least %zu bytes at the CUDA pointer, but its allocation has %zu", size,
             (size_t)(start + range - pointer));
     return VX_SUCCESS;
 }
 
 /* A cubin knows its size, and PTX ends in a zero. */
-static vx_status load(struct vxl_device *device, const void *binary, size_t size, void **program)
+static vx_status load(struct vxl_device *device, const void *binary, size_t, void **program)
 {
-    (void)size;
-    CUmodule module = NULL;
+    CUmodule module = nullptr;
     CUresult result = vxl_cu_enter(device);
     if (!result)
         result = vxl_cu_leave(vxl_cu.cuModuleLoadData(&module, binary));
@@ -214,14 +213,14 @@ static vx_status load(struct vxl_device *device, const void *binary, size_t size
 static vx_status compile(struct vxl_device *device, const char *source, void **program,
                          void **binary, size_t *size)
 {
-    void *code = NULL;
+    void *code = nullptr;
     size_t code_size = 0;
     vx_status status = vxl_cu_translate(vxl_cu_device(device), source, &code, &code_size);
     if (status == VX_SUCCESS)
         status = load(device, code, code_size, program);
     if (status != VX_SUCCESS || !binary) {
         free(code);
-        code = NULL;
+        code = nullptr;
     }
     if (binary) {
         *binary = code;
@@ -233,21 +232,17 @@ static vx_status compile(struct vxl_device *device, const char *source, void **p
 static vx_status open_kernel(struct vxl_device *device, void *program, const char *name,
                              void **kernel)
 {
-    CUfunction function = NULL;
+    CUfunction function = nullptr;
     CUresult result = vxl_cu_enter(device);
     if (!result)
         result = vxl_cu_leave(vxl_cu.cuModuleGetFunction(&function, program, name));
     *kernel = function;
     vx_status status = vxl_cu_check(result, "find a kernel");
-    return result ? vxl_fail(NULL, status, "%s: %s", name, vxlGetLastError()) : VX_SUCCESS;
+    return result ? vxl_fail(nullptr, status, "%s: %s", name, vxlGetLastError()) : VX_SUCCESS;
 }
 
 /* A function belongs to its module, and holds no arguments. */
-static void close_kernel(struct vxl_device *device, void *kernel)
-{
-    (void)device;
-    (void)kernel;
-}
+static void close_kernel(struct vxl_device *, void *) {}
 
 const struct vxl_backend vxl_cuda_backend = {
     .dialect = "#define VXL_CUDA_C 1\n",

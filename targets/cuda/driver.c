@@ -11,7 +11,7 @@ static int driver_version;
 
 static void explain(CUresult result, char *text, size_t size)
 {
-    const char *name = NULL, *meaning = NULL;
+    const char *name = nullptr, *meaning = nullptr;
     vxl_cu.cuGetErrorName(result, &name);
     vxl_cu.cuGetErrorString(result, &meaning);
     if (name && meaning)
@@ -22,7 +22,7 @@ static void explain(CUresult result, char *text, size_t size)
 
 static void load(void)
 {
-    static const char *const names[] = {VXL_CU_FUNCTIONS(VXL_FUNCTION_NAME) NULL};
+    static const char *const names[] = {VXL_CU_FUNCTIONS(VXL_FUNCTION_NAME) nullptr};
     void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         snprintf(reason, sizeof reason,
@@ -58,7 +58,7 @@ const char *vxl_cu_load(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return *reason ? reason : NULL;
+    return *reason ? reason : nullptr;
 }
 
 int vxl_cu_driver_version(void)
@@ -72,7 +72,7 @@ vx_status vxl_cu_check(CUresult result, const char *action)
         return VX_SUCCESS;
     char text[256];
     explain(result, text, sizeof text);
-    return vxl_fail(NULL, result == CUDA_ERROR_OUT_OF_MEMORY ? VX_ERROR_NO_MEMORY : VX_FAILURE,
+    return vxl_fail(nullptr, result == CUDA_ERROR_OUT_OF_MEMORY ? VX_ERROR_NO_MEMORY : VX_FAILURE,
                     "CUDA could not %s: %s", action, text);
 }
 

@@ -6,7 +6,7 @@
 
 #include "targets/gpu/backend.h"
 
-_Static_assert(sizeof(CUdeviceptr) == sizeof(void *), "a device pointer travels as a void *");
+static_assert(sizeof(CUdeviceptr) == sizeof(void *), "a device pointer travels as a void *");
 
 /* clang-format off */
 #define VXL_CU_FUNCTIONS(X) \

@@ -9,8 +9,8 @@
 #include "targets/cuda/internal.h"
 
 const char *const vxl_cu_options[] = {
-    "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false", "-default-device", "-w",
-    NULL,
+    "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false", "-default-device",
+    "-w",           nullptr,
 };
 
 /* clang-format off */
@@ -38,7 +38,7 @@ static struct compiler {
 static void *open_in(const char *root, const char *name)
 {
     static const char *const folders[] = {"lib64", "lib"};
-    void *library = NULL;
+    void *library = nullptr;
     for (size_t i = 0; root && *root && !library && i < VXL_COUNT(folders); i++) {
         char path[PATH_MAX];
         if (snprintf(path, sizeof path, "%s/%s/%s", root, folders[i], name) < PATH_MAX)
@@ -78,7 +78,7 @@ static void preload_builtins(void *library, const struct compiler *compiler)
 
 static bool load(struct compiler *compiler)
 {
-    static const char *const names[] = {FUNCTIONS(VXL_FUNCTION_NAME) NULL};
+    static const char *const names[] = {FUNCTIONS(VXL_FUNCTION_NAME) nullptr};
     void *library = open_library(compiler->major);
     int major;
     if (!library || vxl_bind_functions(library, names, &compiler->api) ||
@@ -129,7 +129,7 @@ static const struct compiler *choose(int architecture, char *reason, size_t size
         snprintf(reason, size, "NVRTC %d.%d no longer compiles for sm_%d%s", compiler->major,
                  compiler->minor, architecture, compiler->major > 12 ? "; install NVRTC 12" : "");
     }
-    return NULL;
+    return nullptr;
 }
 
 bool vxl_cu_describe_compiler(int architecture, char *text, size_t size)
@@ -137,20 +137,20 @@ bool vxl_cu_describe_compiler(int architecture, char *text, size_t size)
     const struct compiler *compiler = choose(architecture, text, size);
     if (compiler)
         snprintf(text, size, "NVRTC %d.%d", compiler->major, compiler->minor);
-    return compiler != NULL;
+    return compiler != nullptr;
 }
 
 static vx_status fail(const struct compiler *compiler, nvrtcProgram program, nvrtcResult result,
                       const char *device_name)
 {
     size_t size = 0;
-    char *log = NULL;
+    char *log = nullptr;
     if (program && compiler->api.nvrtcGetProgramLogSize(program, &size) == NVRTC_SUCCESS)
         log = calloc(size + 1, 1);
     if (log)
         compiler->api.nvrtcGetProgramLog(program, log);
     vx_status status =
-        vxl_fail(NULL, result == NVRTC_ERROR_OUT_OF_MEMORY ? VX_ERROR_NO_MEMORY : VX_FAILURE,
+        vxl_fail(nullptr, result == NVRTC_ERROR_OUT_OF_MEMORY ? VX_ERROR_NO_MEMORY : VX_FAILURE,
                  "NVRTC could not compile a kernel for %s (%s):\n%s", device_name,
                  compiler->api.nvrtcGetErrorString(result), log ? log : "");
     free(log);
@@ -182,7 +182,7 @@ vx_status vxl_cu_translate(const struct vxl_cu_device *device, const char *sourc
     char reason[256];
     const struct compiler *compiler = choose(device->architecture, reason, sizeof reason);
     if (!compiler)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "%s", reason);
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "%s", reason);
 
     /* For a device that is newer than the compiler, the driver translates PTX. */
     int architecture = nearest_architecture(compiler, device->architecture);
@@ -194,9 +194,9 @@ vx_status vxl_cu_translate(const struct vxl_cu_device *device, const char *sourc
     memcpy(options, vxl_cu_options, sizeof options);
     options[VXL_COUNT(options) - 1] = target;
 
-    nvrtcProgram program = NULL;
+    nvrtcProgram program = nullptr;
     nvrtcResult result =
-        compiler->api.nvrtcCreateProgram(&program, source, "vxlite", 0, NULL, NULL);
+        compiler->api.nvrtcCreateProgram(&program, source, "vxlite", 0, nullptr, nullptr);
     if (!result)
         result = compiler->api.nvrtcCompileProgram(program, VXL_COUNT(options), options);
     if (!result)

@@ -28,7 +28,7 @@ static CUresult equip(struct vxl_cu_queue *queue)
     CUresult result = vxl_cu.cuStreamCreate(&queue->own_stream, CU_STREAM_NON_BLOCKING);
     for (size_t i = 0; i < VXL_COUNT(queue->done) && !result; i++)
         result = vxl_cu.cuEventCreate(&queue->done[i], CU_EVENT_DISABLE_TIMING);
-    void *staging = NULL;
+    void *staging = nullptr;
     if (!result)
         result = vxl_cu.cuMemHostAlloc(&staging, 2 * VXL_CU_HALF_BYTES, 0);
     queue->staging = staging;
@@ -37,12 +37,12 @@ static CUresult equip(struct vxl_cu_queue *queue)
 
 static vx_status check_stream(struct vxl_device *device, CUstream stream)
 {
-    CUcontext owner = NULL;
+    CUcontext owner = nullptr;
     CUresult result = vxl_cu_enter(device);
     if (!result)
         result = vxl_cu_leave(vxl_cu.cuStreamGetCtx(stream, &owner));
     if (!result && owner != vxl_cu_device(device)->context)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a stream of the primary context of CUDA device %d, got one of "
                         "another context",
                         vxl_cu_device(device)->ordinal);
@@ -121,6 +121,6 @@ vx_status vxl_cu_launch(struct vxl_queue *queue, const struct vxl_launch *launch
     if (!result)
         result = vxl_cu_leave(vxl_cu.cuLaunchKernel(
             launch->kernel, launch->groups[0], launch->groups[1], 1, launch->threads[0],
-            launch->threads[1], 1, 0, stream_of(queue), parameters, NULL));
+            launch->threads[1], 1, 0, stream_of(queue), parameters, nullptr));
     return vxl_cu_check(result, "launch a kernel");
 }

@@ -13,7 +13,7 @@ const char *vxl_bind_functions(void *library, const char *const *names, void *fu
             return names[i];
         memcpy((char *)functions + i * sizeof function, &function, sizeof function);
     }
-    return NULL;
+    return nullptr;
 }
 
 int vxl_find_device(const struct vxl_device_list *list, const char *selector)
@@ -22,7 +22,7 @@ int vxl_find_device(const struct vxl_device_list *list, const char *selector)
         return list->count ? (int)list->best : -1;
     size_t digits = strspn(selector, "0123456789");
     if (digits <= 2 && !selector[digits]) {
-        unsigned long index = strtoul(selector, NULL, 10);
+        unsigned long index = strtoul(selector, nullptr, 10);
         return index < list->count ? (int)index : -1;
     }
     for (unsigned i = 0; i < list->count; i++)
@@ -35,7 +35,7 @@ vx_status vxl_select_device(const struct vxl_device_list *list, const char *sele
                             unsigned *index)
 {
     if (!list->count)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "%s", list->reason);
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "%s", list->reason);
     int found = vxl_find_device(list, selector);
     if (found < 0) {
         char names[512];
@@ -43,13 +43,13 @@ vx_status vxl_select_device(const struct vxl_device_list *list, const char *sele
         for (unsigned i = 0; i < list->count && length < sizeof names; i++)
             length += (size_t)snprintf(names + length, sizeof names - length, "%s%u (%s)",
                                        i ? ", " : "", i, list->devices[i].name);
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED,
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED,
                         "no %s device matches \"%.100s\"; expected an index or a part of a name "
                         "among %s",
                         list->target, selector, names);
     }
     if (list->devices[found].unusable)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "%s", list->devices[found].text);
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "%s", list->devices[found].text);
     *index = (unsigned)found;
     return VX_SUCCESS;
 }
@@ -75,7 +75,7 @@ void vxl_visit_devices(const struct vxl_device_list *list, int selected, vxl_dev
 void *vxl_take_idle_queue(struct vxl_idle_queues *idle)
 {
     pthread_mutex_lock(&idle->lock);
-    void *queue = idle->count ? idle->queues[--idle->count] : NULL;
+    void *queue = idle->count ? idle->queues[--idle->count] : nullptr;
     pthread_mutex_unlock(&idle->lock);
     return queue;
 }
@@ -92,12 +92,13 @@ bool vxl_keep_idle_queue(struct vxl_idle_queues *idle, void *queue)
 
 vx_status vxl_fail_device_full(const struct vxl_device *device, size_t size, const char *detail)
 {
-    return vxl_fail(NULL, VX_ERROR_NO_MEMORY, "%s is out of memory: %zu bytes are needed, and %s",
-                    device->name, size, detail);
+    return vxl_fail(nullptr, VX_ERROR_NO_MEMORY,
+                    "%s is out of memory: %zu bytes are needed, and %s", device->name, size,
+                    detail);
 }
 
 vx_status vxl_fail_host_full(size_t size)
 {
-    vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of host memory: %zu bytes are needed", size);
+    vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of host memory: %zu bytes are needed", size);
     return VX_ERROR_NO_MEMORY;
 }

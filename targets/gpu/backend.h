@@ -8,7 +8,7 @@
 
 /* A runtime's functions are listed once, as LIST(X), and become the members of a struct and a table
  * of symbols. Names are expanded first, so both follow a header's renaming to versioned symbols. */
-#define VXL_FUNCTION_POINTER(name) __typeof__(name) *(name);
+#define VXL_FUNCTION_POINTER(name) typeof(name) *(name);
 #define VXL_QUOTE(name) #name
 #define VXL_FUNCTION_NAME(name) VXL_QUOTE(name),
 

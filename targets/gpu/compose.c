@@ -46,15 +46,15 @@ static void add_param(struct params *params, const char *name, const char *suffi
 static void add_view(struct params *params, const char *name, struct vxl_view view)
 {
     add_param(params, name, "", 0, 0, view.memory);
-    add_param(params, name, "_offset", 8, view.offset, NULL);
-    add_param(params, name, "_pitch", 8, view.pitch, NULL);
+    add_param(params, name, "_offset", 8, view.offset, nullptr);
+    add_param(params, name, "_pitch", 8, view.pitch, nullptr);
 }
 
 static struct vxl_view view_of(const struct params *params, vx_reference object,
                                enum vxl_place place)
 {
     if (!params->bind)
-        return (struct vxl_view){0};
+        return (struct vxl_view){};
     return vxl_port_view(object, place);
 }
 
@@ -71,8 +71,8 @@ static void walk_params(struct params *params, const struct vxl_step *step, unsi
                         bool all_stored)
 {
     char name[32] = "";
-    add_param(params, "width", "", 4, step->stages->width, NULL);
-    add_param(params, "height", "", 4, step->stages->height, NULL);
+    add_param(params, "width", "", 4, step->stages->width, nullptr);
+    add_param(params, "height", "", 4, step->stages->height, nullptr);
     for (unsigned s = 0; s < count; s++) {
         const struct vxl_stage *stage = &step->stages[s];
         for (int port = 0; port < VXL_PORTS; port++) {
@@ -84,13 +84,13 @@ static void walk_params(struct params *params, const struct vxl_step *step, unsi
                 add_view(params, name, view_of(params, stage->in[port], step->place));
             bool is_table = !vxl_is_image(stage->in[port]);
             if (stage->access == VXL_ACCESS_RESAMPLE || is_table) {
-                add_param(params, name, "_width", 4, image.width, NULL);
-                add_param(params, name, "_height", 4, image.height, NULL);
+                add_param(params, name, "_width", 4, image.width, nullptr);
+                add_param(params, name, "_height", 4, image.height, nullptr);
             }
             static const char *const fills[] = {"_fill0", "_fill1", "_fill2", "_fill3"};
             for (int word = 0; !is_table && has_border(stage) && word < pixel_words(image.type);
                  word++)
-                add_param(params, name, fills[word], 4, image.fill[word], NULL);
+                add_param(params, name, fills[word], 4, image.fill[word], nullptr);
         }
         for (int port = 0; port < VXL_PORTS; port++)
             if (stage->out[port] && (all_stored || stage->stored[port]))
@@ -102,16 +102,16 @@ static void walk_params(struct params *params, const struct vxl_step *step, unsi
             vx_rectangle_t valid = vxl_input(stage, 0)->valid;
             const uint32_t sides[] = {valid.start_x, valid.start_y, valid.end_x, valid.end_y};
             for (unsigned i = 0; i < VXL_COUNT(sides); i++)
-                add_param(params, name_of(params, name, "valid", s, i), "", 4, sides[i], NULL);
+                add_param(params, name_of(params, name, "valid", s, i), "", 4, sides[i], nullptr);
         }
         for (unsigned i = 0; i < stage->arg_count; i++)
-            add_param(params, name_of(params, name, "arg", s, i), "", 4, stage->args[i].i, NULL);
+            add_param(params, name_of(params, name, "arg", s, i), "", 4, stage->args[i].i, nullptr);
     }
 }
 
 bool vxl_arguments_fit(const struct vxl_step *step, unsigned count)
 {
-    struct params params = {0};
+    struct params params = {};
     walk_params(&params, step, count, true);
     return params.count <= VXL_MAX_KERNEL_ARGS;
 }

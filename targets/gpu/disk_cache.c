@@ -35,7 +35,7 @@ static uint64_t hash(uint64_t state, const void *data, size_t size)
 static const char *variable(const char *name)
 {
     const char *value = secure_getenv(name);
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
 vx_status vxl_disk_cache_configure(struct vxl_disk_cache *cache)
@@ -49,9 +49,9 @@ vx_status vxl_disk_cache_configure(struct vxl_disk_cache *cache)
     };
     cache->limit = 0;
     const char *text = variable("VXLITE_CACHE_MB");
-    uint64_t megabytes = text ? strtoull(text, NULL, 10) : DEFAULT_MEGABYTES;
+    uint64_t megabytes = text ? strtoull(text, nullptr, 10) : DEFAULT_MEGABYTES;
     if (text && (text[strspn(text, "0123456789")] || megabytes > MAX_MEGABYTES))
-        return vxl_fail(NULL, VX_ERROR_INVALID_VALUE,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_VALUE,
                         "VXLITE_CACHE_MB: expected a whole number from 0 to %d, got \"%.40s\"",
                         MAX_MEGABYTES, text);
     for (size_t i = 0; i < VXL_COUNT(places); i++) {
@@ -78,13 +78,13 @@ static char *read_file(int file, uint64_t limit, size_t *size)
     struct stat status;
     if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
         (uint64_t)status.st_size > limit || (status.st_uid != geteuid() && status.st_uid != 0))
-        return NULL;
+        return nullptr;
     *size = (size_t)status.st_size;
     char *bytes = malloc(*size);
     if (bytes && read(file, bytes, *size) == status.st_size)
         return bytes;
     free(bytes);
-    return NULL;
+    return nullptr;
 }
 
 /* The size of the binary in a sound entry for this key, or 0. */
@@ -110,14 +110,14 @@ void *vxl_disk_cache_read(const struct vxl_disk_cache *cache, const char *identi
     entry_path(path, cache, identity, source, "");
     int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
-        return NULL;
+        return nullptr;
     char *entry = read_file(file, cache->limit, size);
     *size = entry ? check_entry(entry, *size, identity, source) : 0;
     if (*size) {
-        futimens(file, NULL); /* eviction goes by this time */
+        futimens(file, nullptr); /* eviction goes by this time */
     } else {
         free(entry);
-        entry = NULL;
+        entry = nullptr;
     }
     close(file);
     return entry;
@@ -160,7 +160,7 @@ static int newest_first(const void *left, const void *right)
 static void evict(int folder, uint64_t limit)
 {
     struct dirent **files;
-    int count = scandirat(folder, ".", &files, is_entry, NULL);
+    int count = scandirat(folder, ".", &files, is_entry, nullptr);
     if (count < 0)
         return;
     struct listed_entry *entries = calloc((size_t)count + 1, sizeof *entries);

@@ -35,19 +35,19 @@ vx_status vxl_gpu_prepare(struct vxl_step *step)
 {
     struct gpu_step *state = calloc(1, sizeof(*state));
     step->state = state;
-    char *source = NULL;
+    char *source = nullptr;
     size_t size = 0;
-    FILE *out = state ? open_memstream(&source, &size) : NULL;
+    FILE *out = state ? open_memstream(&source, &size) : nullptr;
     if (out)
         write_source(out, step, state);
     vx_status status =
         !out || (ferror(out) | fclose(out)) || !source
-            ? vxl_fail(NULL, VX_ERROR_NO_MEMORY, "out of memory for a kernel's source")
+            ? vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for a kernel's source")
             : vxl_program_get(step->queue->device, source, &state->program);
     free(source);
 
     const char *const fused[VXL_KERNELS] = {"fused",
-                                            vxl_stores_columns(step->stages) ? "columns" : NULL};
+                                            vxl_stores_columns(step->stages) ? "columns" : nullptr};
     const struct vxl_algorithm *algorithm = step->stages->algorithm;
     const char *const *names = algorithm ? algorithm->gpu_kernels : fused;
     for (int k = 0; k < VXL_KERNELS && names[k] && state && status == VX_SUCCESS; k++)

@@ -36,7 +36,7 @@ static void destroy(struct vxl_program *program)
 static struct vxl_program *use(struct vxl_device *device, const char *text,
                                struct vxl_program *fresh)
 {
-    struct vxl_program *program = NULL;
+    struct vxl_program *program = nullptr;
     pthread_mutex_lock(&lock);
     if (!device->programs)
         device->programs = calloc(1, sizeof *device->programs);
@@ -64,7 +64,7 @@ static vx_status load_or_compile(struct vxl_device *device, const char *source, 
     if (status != VX_SUCCESS)
         return status;
     if (!cache.limit)
-        return device->backend->compile(device, source, handle, NULL, NULL);
+        return device->backend->compile(device, source, handle, nullptr, nullptr);
 
     size_t size = 0;
     void *binary = vxl_disk_cache_read(&cache, device->identity, source, &size);
@@ -73,7 +73,7 @@ static vx_status load_or_compile(struct vxl_device *device, const char *source, 
     if (loaded)
         return VX_SUCCESS;
 
-    binary = NULL;
+    binary = nullptr;
     status = device->backend->compile(device, source, handle, &binary, &size);
     if (binary)
         vxl_disk_cache_write(&cache, device->identity, source, binary, size);
@@ -83,7 +83,7 @@ static vx_status load_or_compile(struct vxl_device *device, const char *source, 
 
 vx_status vxl_program_get(struct vxl_device *device, const char *text, struct vxl_program **program)
 {
-    *program = use(device, text, NULL);
+    *program = use(device, text, nullptr);
     if (*program)
         return VX_SUCCESS;
 
@@ -114,7 +114,7 @@ void vxl_program_put(struct vxl_program *program)
 {
     if (!program)
         return;
-    struct vxl_program *evicted = NULL;
+    struct vxl_program *evicted = nullptr;
     unsigned unused = 0;
     pthread_mutex_lock(&lock);
     program->users--;

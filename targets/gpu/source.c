@@ -46,9 +46,9 @@ char *vxl_program_source(const char *dialect, const char *text)
     while (vxl_source_files[files].path)
         files++;
     bool *seen = calloc(files + 1, sizeof *seen);
-    char *source = NULL;
+    char *source = nullptr;
     size_t size;
-    FILE *out = seen ? open_memstream(&source, &size) : NULL;
+    FILE *out = seen ? open_memstream(&source, &size) : nullptr;
     bool ok = out && expand(out, "dialect", dialect, seen) &&
               expand(out, "dialect", "#include \"targets/gpu/kernel/prelude.h\"", seen) &&
               expand(out, "program", text, seen);
@@ -58,5 +58,5 @@ char *vxl_program_source(const char *dialect, const char *text)
     if (ok)
         return source;
     free(source);
-    return NULL;
+    return nullptr;
 }

@@ -6,12 +6,12 @@
 static vx_status fail_build(struct vxl_cl_device *device, cl_program program, cl_int error)
 {
     size_t size = 0;
-    vxl_cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, NULL, &size);
+    vxl_cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     char *log = calloc(size + 1, 1);
     if (log)
-        vxl_cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, NULL);
+        vxl_cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, log, nullptr);
     vx_status status =
-        vxl_fail(NULL, VX_FAILURE, "OpenCL could not compile a kernel for %s (error %d):\n%s",
+        vxl_fail(nullptr, VX_FAILURE, "OpenCL could not compile a kernel for %s (error %d):\n%s",
                  device->base.name, error, log ? log : "");
     free(log);
     return status;
@@ -23,7 +23,7 @@ static vx_status build(struct vxl_cl_device *device, cl_program program, cl_int 
 {
     if (error)
         return vxl_cl_check(error, "create a program");
-    error = vxl_cl.clBuildProgram(program, 1, &device->id, device->options, NULL, NULL);
+    error = vxl_cl.clBuildProgram(program, 1, &device->id, device->options, nullptr, nullptr);
     if (!error) {
         *result = program;
         return VX_SUCCESS;
@@ -39,25 +39,25 @@ static void *read_binary(cl_program program, cl_device_id id, size_t *size)
     cl_device_id ids[VXL_MAX_DEVICES];
     size_t sizes[VXL_MAX_DEVICES], bytes = 0;
     if (vxl_cl.clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof ids, ids, &bytes))
-        return NULL;
+        return nullptr;
     size_t count = bytes / sizeof *ids, slot = 0;
     while (slot < count && ids[slot] != id)
         slot++;
     if (slot == count ||
         vxl_cl.clGetProgramInfo(program, CL_PROGRAM_BINARY_SIZES, count * sizeof *sizes, sizes,
-                                NULL) ||
+                                nullptr) ||
         !sizes[slot])
-        return NULL;
+        return nullptr;
 
-    unsigned char *binary = malloc(sizes[slot]), *binaries[VXL_MAX_DEVICES] = {0};
+    unsigned char *binary = malloc(sizes[slot]), *binaries[VXL_MAX_DEVICES] = {};
     binaries[slot] = binary;
     if (binary && vxl_cl.clGetProgramInfo(program, CL_PROGRAM_BINARIES, count * sizeof *binaries,
-                                          binaries, NULL) == CL_SUCCESS) {
+                                          binaries, nullptr) == CL_SUCCESS) {
         *size = sizes[slot];
         return binary;
     }
     free(binary);
-    return NULL;
+    return nullptr;
 }
 
 vx_status vxl_cl_compile(struct vxl_device *device, const char *source, void **program,
@@ -65,10 +65,11 @@ vx_status vxl_cl_compile(struct vxl_device *device, const char *source, void **p
 {
     struct vxl_cl_device *owner = vxl_cl_device(device);
     cl_int error;
-    cl_program created = vxl_cl.clCreateProgramWithSource(owner->context, 1, &source, NULL, &error);
+    cl_program created =
+        vxl_cl.clCreateProgramWithSource(owner->context, 1, &source, nullptr, &error);
     vx_status status = build(owner, created, error, program);
     if (binary)
-        *binary = status == VX_SUCCESS ? read_binary(created, owner->id, size) : NULL;
+        *binary = status == VX_SUCCESS ? read_binary(created, owner->id, size) : nullptr;
     return status;
 }
 
@@ -79,29 +80,25 @@ vx_status vxl_cl_load_binary(struct vxl_device *device, const void *binary, size
     const unsigned char *bytes = binary;
     cl_int error;
     cl_program created = vxl_cl.clCreateProgramWithBinary(owner->context, 1, &owner->id, &size,
-                                                          &bytes, NULL, &error);
+                                                          &bytes, nullptr, &error);
     return build(owner, created, error, program);
 }
 
-void vxl_cl_unload(struct vxl_device *device, void *program)
+void vxl_cl_unload(struct vxl_device *, void *program)
 {
-    (void)device;
     vxl_cl.clReleaseProgram(program);
 }
 
-vx_status vxl_cl_open_kernel(struct vxl_device *device, void *program, const char *name,
-                             void **kernel)
+vx_status vxl_cl_open_kernel(struct vxl_device *, void *program, const char *name, void **kernel)
 {
-    (void)device;
     cl_int error;
     *kernel = vxl_cl.clCreateKernel(program, name, &error);
     vx_status status = vxl_cl_check(error, "create a kernel");
-    return error ? vxl_fail(NULL, status, "%s: %s", name, vxlGetLastError()) : VX_SUCCESS;
+    return error ? vxl_fail(nullptr, status, "%s: %s", name, vxlGetLastError()) : VX_SUCCESS;
 }
 
-void vxl_cl_close_kernel(struct vxl_device *device, void *kernel)
+void vxl_cl_close_kernel(struct vxl_device *, void *kernel)
 {
-    (void)device;
     if (kernel)
         vxl_cl.clReleaseKernel(kernel);
 }

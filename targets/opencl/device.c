@@ -20,7 +20,7 @@ struct info_text {
 static struct info_text device_text(cl_device_id id, cl_device_info what)
 {
     struct info_text info = {""};
-    vxl_cl.clGetDeviceInfo(id, what, sizeof info.text - 1, info.text, NULL);
+    vxl_cl.clGetDeviceInfo(id, what, sizeof info.text - 1, info.text, nullptr);
     return info;
 }
 
@@ -28,28 +28,28 @@ static struct info_text device_text(cl_device_id id, cl_device_info what)
 static cl_ulong device_ulong(cl_device_id id, cl_device_info what)
 {
     cl_ulong value = 0;
-    vxl_cl.clGetDeviceInfo(id, what, sizeof value, &value, NULL);
+    vxl_cl.clGetDeviceInfo(id, what, sizeof value, &value, nullptr);
     return value;
 }
 
 static cl_uint device_uint(cl_device_id id, cl_device_info what)
 {
     cl_uint value = 0;
-    vxl_cl.clGetDeviceInfo(id, what, sizeof value, &value, NULL);
+    vxl_cl.clGetDeviceInfo(id, what, sizeof value, &value, nullptr);
     return value;
 }
 
 static cl_platform_id platform_of(cl_device_id id)
 {
-    cl_platform_id platform = NULL;
-    vxl_cl.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL);
+    cl_platform_id platform = nullptr;
+    vxl_cl.clGetDeviceInfo(id, CL_DEVICE_PLATFORM, sizeof platform, &platform, nullptr);
     return platform;
 }
 
 static struct info_text platform_text(cl_device_id id, cl_platform_info what)
 {
     struct info_text info = {""};
-    vxl_cl.clGetPlatformInfo(platform_of(id), what, sizeof info.text - 1, info.text, NULL);
+    vxl_cl.clGetPlatformInfo(platform_of(id), what, sizeof info.text - 1, info.text, nullptr);
     return info;
 }
 
@@ -69,14 +69,14 @@ static const char *shortcoming(cl_device_id id)
         return "it lacks OpenCL C 1.2; update its driver";
     if (!device_uint(id, CL_DEVICE_ENDIAN_LITTLE))
         return "it is big-endian";
-    return NULL;
+    return nullptr;
 }
 
 static void describe(cl_device_id id, struct vxl_listed_device *device)
 {
     snprintf(device->name, sizeof device->name, "%.127s", device_text(id, CL_DEVICE_NAME).text);
     const char *problem = shortcoming(id);
-    device->unusable = problem != NULL;
+    device->unusable = problem != nullptr;
     char text[sizeof device->text];
     if (problem)
         snprintf(text, sizeof text, "%s cannot be used: %s", device->name, problem);
@@ -131,7 +131,7 @@ static void survey_devices(struct survey *survey)
 
 static cl_int device_of_queue(cl_command_queue queue, cl_device_id *id)
 {
-    return vxl_cl.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof *id, id, NULL);
+    return vxl_cl.clGetCommandQueueInfo(queue, CL_QUEUE_DEVICE, sizeof *id, id, nullptr);
 }
 
 static void list_devices(const struct vxl_device_request *request, vxl_device_f visit, void *user)
@@ -159,7 +159,7 @@ static vx_status create_context(struct vxl_cl_device *device, const char *select
     const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
                                                 (cl_context_properties)platform_of(device->id), 0};
     cl_int error;
-    device->context = vxl_cl.clCreateContext(properties, 1, &device->id, NULL, NULL, &error);
+    device->context = vxl_cl.clCreateContext(properties, 1, &device->id, nullptr, nullptr, &error);
     return vxl_cl_check(error, "create a context");
 }
 
@@ -167,24 +167,24 @@ static vx_status adopt_context(struct vxl_cl_device *device, cl_command_queue qu
 {
     const char *missing = vxl_cl_load();
     if (missing)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "%s", missing);
-    cl_context context = NULL;
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "%s", missing);
+    cl_context context = nullptr;
     cl_command_queue_properties properties = 0;
     cl_int error = device_of_queue(queue, &device->id);
     if (!error)
-        error =
-            vxl_cl.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL);
+        error = vxl_cl.clGetCommandQueueInfo(queue, CL_QUEUE_CONTEXT, sizeof context, &context,
+                                             nullptr);
     if (!error)
         error = vxl_cl.clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof properties,
-                                             &properties, NULL);
+                                             &properties, nullptr);
     if (error)
         return vxl_cl_check(error, "query the application's queue");
     if (properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected an in-order OpenCL queue, got an out-of-order one");
     const char *problem = shortcoming(device->id);
     if (problem)
-        return vxl_fail(NULL, VX_ERROR_NOT_SUPPORTED, "the queue's device cannot be used: %s",
+        return vxl_fail(nullptr, VX_ERROR_NOT_SUPPORTED, "the queue's device cannot be used: %s",
                         problem);
     vxl_cl.clRetainContext(context);
     vxl_cl.clRetainCommandQueue(queue);
@@ -205,7 +205,7 @@ static void read_properties(struct vxl_cl_device *device)
 
     size_t max_threads = 1;
     vxl_cl.clGetDeviceInfo(id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof max_threads, &max_threads,
-                           NULL);
+                           nullptr);
     base->max_threads = (unsigned)max_threads;
     base->shared_bytes = device_ulong(id, CL_DEVICE_LOCAL_MEM_SIZE);
     base->processors = device_uint(id, CL_DEVICE_MAX_COMPUTE_UNITS);
@@ -239,7 +239,7 @@ static vx_status open_device(const struct vxl_device_request *request, struct vx
     if (!device)
         return vxl_fail_host_full(sizeof *device);
     device->base.backend = &vxl_opencl_backend;
-    pthread_mutex_init(&device->idle.lock, NULL);
+    pthread_mutex_init(&device->idle.lock, nullptr);
     vx_status status = request->queue ? adopt_context(device, request->queue)
                                       : create_context(device, request->selector);
     if (status == VX_SUCCESS) {
@@ -261,14 +261,14 @@ static vx_status allocate(struct vxl_device *base, size_t size, void **memory)
 {
     struct vxl_cl_device *device = vxl_cl_device(base);
     cl_int error = CL_INVALID_BUFFER_SIZE;
-    cl_mem buffer = NULL;
+    cl_mem buffer = nullptr;
     if (size <= device->max_allocation)
-        buffer = vxl_cl.clCreateBuffer(device->context, CL_MEM_READ_WRITE, VXL_MAX(size, 1), NULL,
-                                       &error);
+        buffer = vxl_cl.clCreateBuffer(device->context, CL_MEM_READ_WRITE, VXL_MAX(size, 1),
+                                       nullptr, &error);
     /* Drivers put off the allocation until first use, which would be in the middle of a run. */
     if (!error)
-        error = vxl_cl.clEnqueueFillBuffer(device->allocation_queue, buffer, &(cl_uchar){0}, 1, 0,
-                                           1, 0, NULL, NULL);
+        error = vxl_cl.clEnqueueFillBuffer(device->allocation_queue, buffer, &(cl_uchar){}, 1, 0, 1,
+                                           0, nullptr, nullptr);
     if (!error)
         error = vxl_cl.clFinish(device->allocation_queue);
     if (!error) {
@@ -284,9 +284,8 @@ static vx_status allocate(struct vxl_device *base, size_t size, void **memory)
     return vxl_fail_device_full(base, size, detail);
 }
 
-static void release(struct vxl_device *device, void *memory)
+static void release(struct vxl_device *, void *memory)
 {
-    (void)device;
     if (memory)
         vxl_cl.clReleaseMemObject(memory);
 }
@@ -294,24 +293,25 @@ static void release(struct vxl_device *device, void *memory)
 static vx_status check_memory(struct vxl_device *device, void *memory, size_t size)
 {
     cl_mem_object_type type = 0;
-    cl_context context = NULL;
+    cl_context context = nullptr;
     size_t actual = 0;
-    cl_int error = vxl_cl.clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, NULL);
+    cl_int error = vxl_cl.clGetMemObjectInfo(memory, CL_MEM_TYPE, sizeof type, &type, nullptr);
     if (!error)
-        error = vxl_cl.clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof context, &context, NULL);
+        error =
+            vxl_cl.clGetMemObjectInfo(memory, CL_MEM_CONTEXT, sizeof context, &context, nullptr);
     if (!error)
-        error = vxl_cl.clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof actual, &actual, NULL);
+        error = vxl_cl.clGetMemObjectInfo(memory, CL_MEM_SIZE, sizeof actual, &actual, nullptr);
     if (error)
         return vxl_cl_check(error, "query the application's memory");
     if (type != CL_MEM_OBJECT_BUFFER)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a cl_mem that is a buffer, got one of type 0x%x", type);
     if (context != vxl_cl_device(device)->context)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "the cl_mem belongs to another cl_context; pass a queue of that context to "
                         "vxlUseOpenCLQueue first");
     if (actual < size)
-        return vxl_fail(NULL, VX_ERROR_INVALID_PARAMETERS,
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
                         "expected a cl_mem of at least %zu bytes, got one of %zu", size, actual);
     return VX_SUCCESS;
 }

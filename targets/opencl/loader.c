@@ -10,7 +10,7 @@ static char reason[512];
 
 static void load(void)
 {
-    static const char *const names[] = {VXL_CL_FUNCTIONS(VXL_FUNCTION_NAME) NULL};
+    static const char *const names[] = {VXL_CL_FUNCTIONS(VXL_FUNCTION_NAME) nullptr};
     void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
     if (!library) {
         snprintf(reason, sizeof reason,
@@ -29,7 +29,7 @@ const char *vxl_cl_load(void)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    return *reason ? reason : NULL;
+    return *reason ? reason : nullptr;
 }
 
 vx_status vxl_cl_check(cl_int error, const char *action)
@@ -52,7 +52,7 @@ vx_status vxl_cl_check(cl_int error, const char *action)
         return VX_SUCCESS;
     for (size_t i = 0; i < VXL_COUNT(known); i++)
         if (known[i].error == error)
-            return vxl_fail(NULL, known[i].status, "OpenCL could not %s: %s (error %d)", action,
+            return vxl_fail(nullptr, known[i].status, "OpenCL could not %s: %s (error %d)", action,
                             known[i].text, error);
-    return vxl_fail(NULL, VX_FAILURE, "OpenCL could not %s (error %d)", action, error);
+    return vxl_fail(nullptr, VX_FAILURE, "OpenCL could not %s (error %d)", action, error);
 }

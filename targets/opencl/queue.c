@@ -14,11 +14,8 @@ static cl_command_queue handle_of(struct vxl_queue *queue)
 }
 
 /* The application's queue comes with the device, so there is no stream to adopt here. */
-vx_status vxl_cl_open_queue(struct vxl_device *device, bool adopt, void *stream,
-                            struct vxl_queue **result)
+vx_status vxl_cl_open_queue(struct vxl_device *device, bool, void *, struct vxl_queue **result)
 {
-    (void)adopt;
-    (void)stream;
     struct vxl_cl_device *owner = vxl_cl_device(device);
     struct queue *queue = malloc(sizeof *queue);
     if (!queue)
@@ -55,9 +52,9 @@ static cl_int copy_span(cl_command_queue queue, bool upload, cl_bool blocking, c
                         size_t offset, size_t size, void *host)
 {
     return upload ? vxl_cl.clEnqueueWriteBuffer(queue, memory, blocking, offset, size, host, 0,
-                                                NULL, NULL)
-                  : vxl_cl.clEnqueueReadBuffer(queue, memory, blocking, offset, size, host, 0, NULL,
-                                               NULL);
+                                                nullptr, nullptr)
+                  : vxl_cl.clEnqueueReadBuffer(queue, memory, blocking, offset, size, host, 0,
+                                               nullptr, nullptr);
 }
 
 static cl_int copy_rectangle(cl_command_queue queue, bool upload, const struct vxl_transfer *t)
@@ -67,10 +64,10 @@ static cl_int copy_rectangle(cl_command_queue queue, bool upload, const struct v
     size_t host_pitch = (size_t)t->host_pitch;
     return upload ? vxl_cl.clEnqueueWriteBufferRect(queue, t->memory, CL_TRUE, origin, host_origin,
                                                     region, t->pitch, 0, host_pitch, 0, t->host, 0,
-                                                    NULL, NULL)
+                                                    nullptr, nullptr)
                   : vxl_cl.clEnqueueReadBufferRect(queue, t->memory, CL_TRUE, origin, host_origin,
                                                    region, t->pitch, 0, host_pitch, 0, t->host, 0,
-                                                   NULL, NULL);
+                                                   nullptr, nullptr);
 }
 
 static cl_int copy(cl_command_queue queue, bool upload, const struct vxl_transfer *t)
@@ -108,7 +105,7 @@ vx_status vxl_cl_zero(struct vxl_queue *queue, void *memory, size_t offset, size
     if (!size)
         return VX_SUCCESS;
     return vxl_cl_check(vxl_cl.clEnqueueFillBuffer(handle_of(queue), memory, &zero, sizeof zero,
-                                                   offset, size, 0, NULL, NULL),
+                                                   offset, size, 0, nullptr, nullptr),
                         "clear memory");
 }
 
@@ -126,7 +123,7 @@ vx_status vxl_cl_launch(struct vxl_queue *queue, const struct vxl_launch *launch
     }
     const size_t local[2] = {launch->threads[0], launch->threads[1]};
     const size_t global[2] = {local[0] * launch->groups[0], local[1] * launch->groups[1]};
-    return vxl_cl_check(vxl_cl.clEnqueueNDRangeKernel(handle_of(queue), launch->kernel, 2, NULL,
-                                                      global, local, 0, NULL, NULL),
+    return vxl_cl_check(vxl_cl.clEnqueueNDRangeKernel(handle_of(queue), launch->kernel, 2, nullptr,
+                                                      global, local, 0, nullptr, nullptr),
                         "launch a kernel");
 }

@@ -1,5 +1,5 @@
 # A user's project that takes vxlite from the git URL in URL. scripts/check-package builds it.
-cmake_minimum_required(VERSION 3.18)
+cmake_minimum_required(VERSION 4.4)
 project(parent LANGUAGES C)
 
 function(read_settings result)

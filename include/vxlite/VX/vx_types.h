@@ -404,10 +404,7 @@ typedef struct _vx_imagepatch_addressing_t {
     vx_uint16 stride_x_bits; /* used when stride_x is 0 */
 } vx_imagepatch_addressing_t;
 
-#define VX_IMAGEPATCH_ADDR_INIT                                                                    \
-    {                                                                                              \
-        0, 0, 0, 0, 0, 0, 0, 0, 0                                                                  \
-    }
+#define VX_IMAGEPATCH_ADDR_INIT {0, 0, 0, 0, 0, 0, 0, 0, 0}
 
 /* ---- Execution ---- */
 
@@ -461,10 +458,7 @@ typedef struct _vx_perf_t {
     vx_uint64 max;
 } vx_perf_t;
 
-#define VX_PERF_INIT                                                                               \
-    {                                                                                              \
-        0, 0, 0, 0, 0, 0, 0, 0                                                                     \
-    }
+#define VX_PERF_INIT {0, 0, 0, 0, 0, 0, 0, 0}
 
 typedef struct _vx_kernel_info_t {
     vx_enum enumeration;
