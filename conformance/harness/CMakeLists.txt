@@ -2,7 +2,10 @@ add_library(vxlite_harness STATIC campaign.c data.c fill.c held.c held_image.c p
                                   report.c shape.c structure.c trial.c)
 target_link_libraries(vxlite_harness PUBLIC vxlite_reference vxlite_test_main)
 
-vxlite_test_on_targets(harness SHARDS 4 SOURCES harness.c checksums.c LIBRARIES vxlite_harness)
+vxlite_test_on_targets(harness SHARDS 4 SOURCES harness.c checksums.c many.c LIBRARIES vxlite_harness)
+if(NOT CMAKE_CROSSCOMPILING)
+  vxlite_register_on(cpu harness_graphs test_harness VXLITE_TEST_GRAPHS=500)
+endif()
 
 # The oclgrind command preloads its runtime, which a library that opens the ICD loader would miss.
 find_file(VXLITE_OCLGRIND liboclgrind-rt-icd.so PATH_SUFFIXES lib/oclgrind lib lib64)

@@ -25,6 +25,9 @@ static const struct level {
     {" VXLITE_TEST_FULL=1",
      {120, INT_MAX, 8, 4000, 2, MAX_NODES, 2, LARGE, 2e7},
      {12, INT_MAX, 8, 240, 4, 10, 2, LARGE, 2e7, true}},
+    {" VXLITE_TEST_GRAPHS=1",
+     {0, 0, 0, 0, 1, 10, 1, LARGE / 2, 5e6, .usual_every = 40},
+     {0, 0, 0, 0, 1, 7, 1, LARGE / 2, 5e6, .usual_every = 2}},
 };
 
 static const char *setting(const char *name, const char *fallback)
@@ -90,6 +93,8 @@ static void read_shard(struct campaign *campaign)
 
 static const struct level *chosen_level(void)
 {
+    if (setting("VXLITE_TEST_GRAPHS", nullptr))
+        return &levels[3];
     return &levels[1 + is_on("VXLITE_TEST_FULL") - is_on("VXLITE_TEST_EMULATED")];
 }
 
@@ -213,6 +218,8 @@ static bool run_case(const struct campaign *campaign, struct scene *scene,
     struct random random = random_for(campaign->seed, name, 0);
     int size_number = subject->is_graph ? below(&random, 1 << 20)
                                         : subject->number * campaign->effort.fills + fill;
+    scene->is_small =
+        campaign->effort.usual_every && !one_in(&random, campaign->effort.usual_every);
     announce(campaign, nullptr, name);
     if (!fill_scene(scene, &random, size_number, campaign->effort.most_pixels))
         return false;
@@ -233,7 +240,8 @@ static int run_fills(const struct campaign *campaign, struct subject subject, ui
             subject.is_graph ? "+" : "", subject.number);
     announce(campaign, nullptr, subject.name);
     int fills = subject.is_graph ? campaign->effort.graph_fills : campaign->effort.fills, ran = 0;
-    if (!draw(campaign, &scene, &subject))
+    if (!draw(campaign, &scene, &subject) ||
+        (campaign->is_new && !campaign->is_new(hash_structure(&scene))))
         fills = 0;
     /* A scene points into itself, so the copy is of use only once it is back in place. */
     drawn = scene;

@@ -13,6 +13,7 @@ struct effort {
     int most_pixels; /* of the occasional large image; 0 for none */
     double most_steps;
     bool also_unfused; /* on a GPU */
+    int usual_every;   /* if set, only one case in so many has more than a few hundred pixels */
 };
 
 struct campaign {
@@ -26,6 +27,8 @@ struct campaign {
     int shard, shards;
     const char *only_case;
     const struct variant *only_variant; /* optional: in place of the target's own */
+    /* Optional: gets the hash of each structure, which runs only if this returns true. */
+    bool (*is_new)(uint64_t hash);
 };
 
 enum {

@@ -45,6 +45,12 @@ static void draw_size(struct random *random, struct size *size, int number, int 
         draw_large(random, size, most_pixels);
 }
 
+static void draw_small(struct random *random, struct size *size)
+{
+    size->width = between(random, 1, one_in(random, 4) ? 6 : 40);
+    size->height = between(random, 1, one_in(random, 4) ? 18 : 8);
+}
+
 static bool is_run_time_scalar(const struct object *object)
 {
     return object->param && !object->likes_default && !object->param->shapes_plan &&
@@ -54,7 +60,9 @@ static bool is_run_time_scalar(const struct object *object)
 static bool draw_numbers(struct scene *scene, struct random *random, int number, int most_pixels)
 {
     for (struct size *size = scene->sizes; size < scene->sizes + scene->size_count; size++)
-        if (size->relation == FREE)
+        if (size->relation == FREE && scene->is_small)
+            draw_small(random, size);
+        else if (size->relation == FREE)
             draw_size(random, size, size == scene->sizes ? number : below(random, 1 << 20),
                       most_pixels);
     for (struct object *object = scene->objects; object < scene->objects + scene->object_count;
@@ -135,6 +143,7 @@ bool fill_scene(struct scene *scene, struct random *random, int number, int most
             return false;
         if (attempt >= 8)
             number = below(random, 1 << 20);
+        scene->is_small &= attempt < ATTEMPTS / 8;
     }
     for (int i = 0; i < scene->object_count; i++) {
         struct object *object = &scene->objects[i];

@@ -6,6 +6,7 @@
 
 #include "conformance/harness/campaign.h"
 #include "conformance/harness/checksums.h"
+#include "conformance/harness/many.h"
 #include "conformance/harness/report.h"
 #include "conformance/suite.h"
 #include "conformance/switch.h"
@@ -203,6 +204,10 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("harness");
+    if (getenv("VXLITE_TEST_GRAPHS") && !getenv("VXLITE_TEST_CASE")) {
+        add_many_graphs(suite);
+        return suite;
+    }
     TCase *setup = add_case(suite, "setup");
     tcase_add_test(setup, a_target_is_chosen);
     tcase_add_test(setup, every_op_has_a_reference);

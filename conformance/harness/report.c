@@ -22,7 +22,7 @@ void fail_case(const char *format, ...)
     vsnprintf(text, sizeof(text), format, arguments);
     va_end(arguments);
     if (current_scene) {
-        fprintf(stderr, "%s\n", current_replay);
+        fprintf(stderr, "%s\n%s\n", text, current_replay);
         print_scene(stderr, current_scene);
     }
     ck_abort_msg("%s%s%s", text,

@@ -65,6 +65,7 @@ struct scene {
     /* Set before it is drawn: how much work one run may be, for the reference or the slowest
      * target. */
     double most_steps;
+    bool is_small; /* no free size is more than a vector and a few rows */
 };
 
 /* ---- structure.c ---- */
@@ -79,6 +80,9 @@ bool draw_one_node(struct scene *scene, struct random *random, const vxl_op_info
  * window nodes, and it has no ROIs, so that its groups are deep. False if the op did not fit. */
 bool draw_graph(struct scene *scene, struct random *random, const vxl_op_info_t *op, int most_nodes,
                 bool fusible);
+
+/* Of the ops, their borders, formats and settings, and their connections. */
+uint64_t hash_structure(const struct scene *scene);
 
 /* ---- shape.c ---- */
 

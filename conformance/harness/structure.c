@@ -1,4 +1,5 @@
 /* Draws the nodes of a scene and their connections, from the descriptors alone. */
+#include <math.h>
 #include <stdlib.h>
 
 #include "conformance/harness/data.h"
@@ -430,4 +431,22 @@ bool draw_graph(struct scene *scene, struct random *random, const vxl_op_info_t 
     if (has_op)
         expose_results(scene, random);
     return has_op;
+}
+
+uint64_t hash_structure(const struct scene *scene)
+{
+    uint64_t hash = 0;
+    for (const struct node *node = scene->nodes; node < scene->nodes + scene->node_count; node++) {
+        hash = mix(mix(hash, node->call.op->kernel), node->call.border.mode);
+        for (int i = 0; i < MAX_PARAMS; i++)
+            hash = mix(hash, node->objects[i] ? node->objects[i] - scene->objects : -1);
+    }
+    for (const struct object *it = scene->objects; it < scene->objects + scene->object_count;
+         it++) {
+        hash = mix(hash, it->drawn.format ? it->drawn.format->format : 0);
+        hash = mix(mix(hash, it->is_virtual), it->parent ? it->parent - scene->objects : -1);
+        if (it->param && it->param->shapes_plan)
+            hash = mix(hash, (uint64_t)lround(it->drawn.number));
+    }
+    return hash;
 }
