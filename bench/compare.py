@@ -9,41 +9,16 @@ import pkgutil
 import re
 import statistics
 import sys
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import cv2
 import workloads
 from contest import ROOT, Bench, Contest
+from timing import race
 from vxlite import Array, Library
 
 SIZES = [(640, 480), (1237, 911), (1920, 1080), (3840, 2160)]
-TURNS = 5
-# Each library's idle threads spin for a moment, and would slow the other's first runs.
-SECONDS_BETWEEN_TURNS = 0.001
-
-
-def take_turn(function: Callable[[], object], seconds: float) -> list[float]:
-    time.sleep(SECONDS_BETWEEN_TURNS)
-    times: list[float] = []
-    deadline = time.perf_counter() + seconds
-    while not times or time.perf_counter() < deadline:
-        start = time.perf_counter()
-        function()
-        times.append(time.perf_counter() - start)
-    return times
-
-
-def race(functions: list[Callable[[], object]], seconds: float) -> list[float]:
-    """The median milliseconds of each."""
-    times: list[list[float]] = [[] for _ in functions]
-    for function in functions:
-        function()
-    for _ in range(TURNS):
-        for function, own in zip(functions, times, strict=True):
-            own += take_turn(function, seconds / TURNS)
-    return [1000 * statistics.median(own) for own in times]
 
 
 def read_photo(path: Path) -> Array:
@@ -94,6 +69,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--left", type=Path, default=pair / "motorcycle_left.png", help="the photo")
     parser.add_argument("--right", type=Path, default=pair / "motorcycle_right.png")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="vxlite's build folder")
+    parser.add_argument("--tune", action="store_true", help="search Halide's schedules afresh")
     return parser.parse_args()
 
 
@@ -105,17 +81,29 @@ def main() -> int:
     wrong = 0
     ratios: dict[str, list[float]] = {}
     for name, shape, kind, contest in contests(options):
-        immediate = [contest.ours.immediate] if contest.ours.immediate else []
-        theirs, ours, *call = race([contest.peer, contest.ours.graph, *immediate], options.seconds)
+        jobs = {"opencv": contest.peer, "graph": contest.ours.graph}
+        if contest.ours.immediate:
+            jobs["vxu"] = contest.ours.immediate
+        if contest.halide:
+            schedule, jobs["halide"] = contest.halide.fastest(options.tune)
+        times = race(jobs, options.seconds)
+        theirs, ours = times["opencv"], times["graph"]
         agreement = contest.agreement()
         wrong += agreement < contest.required
         ratios.setdefault(f"{shape} {kind}", []).append(theirs / ours)
-        vxu = f"{theirs / call[0]:7.2f}" if call else f"{'-':>7}"
+        vxu = f"{theirs / times['vxu']:7.2f}" if "vxu" in times else f"{'-':>7}"
         print(
             f"{name:44}{shape:10}{kind:6}{theirs:11.4f}{ours:11.4f}{theirs / ours:7.2f}{vxu}"
             f"{agreement:7.1%}{'  WRONG' if agreement < contest.required else ''}",
             flush=True,
         )
+        if contest.halide:
+            right = contest.halide.is_right()
+            wrong += not right
+            print(
+                f"{'  Halide, ' + schedule:60}{times['halide']:11.4f}{ours:11.4f}"
+                f"{times['halide'] / ours:7.2f}{'' if right else '  WRONG'}"
+            )
     for setting, values in ratios.items():
         mean = statistics.geometric_mean(values)
         print(f"{setting}: geometric mean {mean:.2f}, least {min(values):.2f}, of {len(values)}")

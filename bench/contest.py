@@ -40,12 +40,22 @@ class Ours:
 
 
 @dataclass
+class Rival:
+    """The same job in Halide."""
+
+    # Gives the name of the fastest schedule and the job, after tuning afresh if it is told to.
+    fastest: Callable[[bool], tuple[str, Callable[[], object]]]
+    is_right: Callable[[], bool]
+
+
+@dataclass
 class Contest:
     ours: Ours
     peer: Callable[[], object]
     # The share of the two results that agree, once both have run, and the least that is right.
     agreement: Callable[[], float]
     required: float = 1
+    halide: Rival | None = None
 
 
 def zeros(shape: Sequence[int], dtype: DTypeLike = np.uint8) -> Array:

@@ -69,6 +69,7 @@ class Library:
     """The two shared libraries in a build's lib folder."""
 
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.core = ctypes.CDLL(str(folder / "libvxlite.so"))
         self.yaml = ctypes.CDLL(str(folder / "libvxlite_yaml.so"))
         self.yaml.vxlLoadGraph.restype = self.yaml.vxlGetGraphObject.restype = Handle

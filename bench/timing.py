@@ -1,0 +1,37 @@
+"""Times several functions in turns, so that the machine's moods fall on all of them."""
+
+from __future__ import annotations
+
+import statistics
+import time
+from collections.abc import Callable, Mapping
+from typing import TypeVar
+
+Job = Callable[[], object]
+Key = TypeVar("Key")
+
+FEWEST_TURNS, MOST_TURNS = 3, 5
+# Each library's idle threads spin for a moment, and would slow the other's first runs.
+SECONDS_BETWEEN_TURNS = 0.001
+
+
+def take_turn(job: Job, seconds: float) -> list[float]:
+    time.sleep(SECONDS_BETWEEN_TURNS)
+    times: list[float] = []
+    deadline = time.perf_counter() + seconds
+    while not times or time.perf_counter() < deadline:
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+    return times
+
+
+def race(jobs: Mapping[Key, Job], seconds: float) -> dict[Key, float]:
+    """The median milliseconds of each, over about that many seconds. The median leaves out a cold
+    first run, so there is no warm-up."""
+    times: dict[Key, list[float]] = {key: [] for key in jobs}
+    for turn in range(MOST_TURNS):
+        for key, job in jobs.items():
+            if turn < FEWEST_TURNS or sum(times[key]) < seconds:
+                times[key] += take_turn(job, seconds / MOST_TURNS)
+    return {key: 1000 * statistics.median(own) for key, own in times.items()}
