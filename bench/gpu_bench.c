@@ -2,58 +2,17 @@
  * checks each result against the CPU's. Run it from the repository's root. */
 #include <cuda.h>
 #include <dlfcn.h>
+#include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
-#include <vxlite/vxlite_yaml.h>
+#include "bench/gpu_workloads.h"
 
-#define STEREO(d, k)                                                                               \
-    {                                                                                              \
-        {"disparities", #d}, {"iterations", "7"}, {"data_weight", "0.1"}, {"max_data", "15"},      \
-        {                                                                                          \
-            "max_discontinuity", #k                                                                \
-        }                                                                                          \
-    }
-
-static const struct workload {
-    const char *name, *path;
-    vx_uint32 width, height;
-    const char *inputs[2], *outputs[2];
-    vxl_setting_t params[6];
-} workloads[] = {
-    {"edges", "examples/edges.yaml", 640, 480, {"image"}, {"edges"}},
-    {"edges", "examples/edges.yaml", 1237, 911, {"image"}, {"edges"}},
-    {"edges", "examples/edges.yaml", 1920, 1080, {"image"}, {"edges"}},
-    {"edges", "examples/edges.yaml", 3840, 2160, {"image"}, {"edges"}},
-    {"harris score", "bench/graphs/harris_score.yaml", 1920, 1080, {"image"}, {"score"}},
-    {"harris corners", "bench/graphs/harris_corners.yaml", 1920, 1080, {"image"}, {"corners"}},
-    {"sobel 7x7", "examples/sobel.yaml", 1920, 1080, {"image"}, {"gx", "gy"}, {{"size", "7"}}},
-    {"affine bilinear", "bench/graphs/warp_affine.yaml", 1920, 1080, {"image"}, {"warped"}},
-    {"perspective bilinear", "examples/warp.yaml", 1920, 1080, {"image"}, {"warped"}},
-    {"stereo x16",
-     "examples/stereo.yaml",
-     384,
-     288,
-     {"left", "right"},
-     {"disparity"},
-     STEREO(16, 2.1333)},
-    {"stereo x64",
-     "examples/stereo.yaml",
-     450,
-     375,
-     {"left", "right"},
-     {"disparity"},
-     STEREO(64, 8.5333)},
-    {"stereo x128",
-     "examples/stereo.yaml",
-     900,
-     750,
-     {"left", "right"},
-     {"disparity"},
-     STEREO(128, 17.0667)},
-};
+static const char usage[] = "Usage: gpu_bench [--size WxH] [--check TARGET] [WORKLOAD]...\n"
+                            "       gpu_bench --list\n"
+                            "--check only compares that target's bytes with the CPU's.";
 
 enum {
     SAMPLES = 15,
@@ -73,25 +32,6 @@ static struct {
     typeof(cuMemFree) *cuMemFree;
     typeof(cuMemcpyDtoDAsync) *cuMemcpyDtoDAsync;
 } cuda;
-
-struct instance {
-    const struct workload *workload;
-    vx_graph graph;
-    vxl_graph_file file;
-};
-
-static void require(bool ok, const char *why)
-{
-    if (!ok) {
-        fprintf(stderr, "gpu_bench: %s\n", why);
-        exit(1);
-    }
-}
-
-static void check(vx_status status)
-{
-    require(status == VX_SUCCESS, vxlGetLastError());
-}
 
 static void check_cuda(CUresult result)
 {
@@ -114,105 +54,6 @@ static double median(double samples[SAMPLES])
 {
     qsort(samples, SAMPLES, sizeof(double), ascending);
     return samples[SAMPLES / 2];
-}
-
-/* Blocks of random grey under some noise: edges, corners and texture, in a photograph's amounts. */
-static vx_uint8 scene(vx_uint32 x, vx_uint32 y)
-{
-    vx_uint32 block = (x / 23 + y / 19 * 977) * 2654435761u, grain = (x + y * 7919) * 2246822519u;
-    return (vx_uint8)((block ^ block << 11) % 224 + ((grain ^ grain >> 15) * 2654435761u >> 27));
-}
-
-typedef void row_f(vx_uint8 *row, size_t bytes, vx_uint32 y, void *user);
-
-/* Maps an image or array, which brings it to the host, and returns its bytes. row may be NULL. */
-static size_t visit(const struct instance *instance, const char *name, vx_enum usage, row_f *row,
-                    void *user)
-{
-    vx_reference object = vxlGetGraphObject(instance->file, name);
-    vx_enum type = 0;
-    vx_map_id map = 0;
-    void *memory = nullptr;
-    check(vxQueryReference(object, VX_REFERENCE_TYPE, &type, sizeof(type)));
-    if (type == VX_TYPE_ARRAY) {
-        vx_size count = 0, stride = 0;
-        check(vxQueryArray((vx_array)object, VX_ARRAY_NUMITEMS, &count, sizeof(count)));
-        check(vxMapArrayRange((vx_array)object, 0, count, &map, &stride, &memory, usage,
-                              VX_MEMORY_TYPE_HOST, 0));
-        if (row)
-            row(memory, count * stride, 0, user);
-        check(vxUnmapArrayRange((vx_array)object, map));
-        return count * stride;
-    }
-    const vx_rectangle_t all = {0, 0, instance->workload->width, instance->workload->height};
-    vx_imagepatch_addressing_t layout = {};
-    check(vxMapImagePatch((vx_image)object, &all, 0, &map, &layout, &memory, usage,
-                          VX_MEMORY_TYPE_HOST, 0));
-    size_t bytes = (size_t)layout.stride_x * all.end_x;
-    for (vx_uint32 y = 0; y < all.end_y && row; y++)
-        row((vx_uint8 *)memory + (size_t)y * layout.stride_y, bytes, y, user);
-    check(vxUnmapImagePatch((vx_image)object, map));
-    return bytes * all.end_y;
-}
-
-static void paint_row(vx_uint8 *row, size_t bytes, vx_uint32 y, void *is_right)
-{
-    for (vx_uint32 x = 0; x < bytes; x++)
-        row[x] = scene(x + (*(int *)is_right ? 2 + (x / 90 + y / 70) % 12 : 0), y);
-}
-
-static void hash_row(vx_uint8 *row, size_t bytes, vx_uint32, void *hash)
-{
-    for (size_t i = 0; i < bytes; i++)
-        *(vx_uint64 *)hash = (*(vx_uint64 *)hash ^ row[i]) * 0x100000001b3;
-}
-
-static struct instance create(vx_context context, const struct workload *workload,
-                              const char *target)
-{
-    struct instance instance = {};
-    vxl_binding_t bindings[5] = {{}}, *next = bindings;
-    for (int i = 0; i < 2; i++) {
-        if (workload->inputs[i])
-            *next++ = (vxl_binding_t){
-                workload->inputs[i], (vx_reference)vxCreateImage(context, workload->width,
-                                                                 workload->height, VX_DF_IMAGE_U8)};
-        if (workload->outputs[i])
-            *next++ = (vxl_binding_t){workload->outputs[i]};
-    }
-    check(vxlSetDefaultTarget(context, target));
-    instance.graph =
-        vxlLoadGraph(context, workload->path, bindings, workload->params, &instance.file);
-    require(instance.graph, vxlGetLoadError());
-    instance.workload = workload;
-    for (vxl_binding_t *binding = bindings; binding < next; binding++)
-        if (binding->object)
-            check(vxReleaseReference(&binding->object));
-    for (int i = 0; i < 2 && workload->inputs[i]; i++)
-        visit(&instance, workload->inputs[i], VX_WRITE_ONLY, paint_row, &i);
-    check(vxlSetGraphCudaStream(instance.graph, nullptr));
-    check(vxProcessGraph(instance.graph));
-    return instance;
-}
-
-static void destroy(struct instance *instance)
-{
-    vxlCloseGraphFile(&instance->file);
-    check(vxReleaseGraph(&instance->graph));
-}
-
-/* A frame from new inputs on the host to outputs on the host. Returns the bytes of both. */
-static size_t run_frame(const struct instance *instance, vx_uint64 *hash)
-{
-    size_t bytes = 0;
-    for (int i = 0; i < 2 && instance->workload->inputs[i]; i++)
-        bytes +=
-            visit(instance, instance->workload->inputs[i], VX_READ_AND_WRITE, nullptr, nullptr);
-    check(vxProcessGraph(instance->graph));
-    for (int i = 0; i < 2 && instance->workload->outputs[i]; i++)
-        bytes += visit(instance, instance->workload->outputs[i], VX_READ_ONLY,
-                       hash ? hash_row : nullptr, hash);
-    return bytes;
 }
 
 static double time_frames(const struct instance *instance, bool transfers)
@@ -254,9 +95,9 @@ static double time_queued(const struct instance *instances, size_t count, size_t
 
 static bool measure(vx_context context, const struct workload *workload)
 {
-    struct instance cpu = create(context, workload, "cpu");
+    struct instance cpu = create_instance(context, workload, "cpu");
     struct instance copies[MAX_COPIES];
-    copies[0] = create(context, workload, "cuda");
+    copies[0] = create_instance(context, workload, "cuda");
     vx_uint64 expected = 0, hash = 0;
     size_t bytes = run_frame(&cpu, &expected);
     run_frame(&copies[0], &hash);
@@ -265,15 +106,15 @@ static bool measure(vx_context context, const struct workload *workload)
 
     size_t count = 1, runs = alone > 200 ? 4 : 256;
     while (count < MAX_COPIES && count < runs && count * bytes < ROTATION_BYTES)
-        copies[count++] = create(context, workload, "cuda");
+        copies[count++] = create_instance(context, workload, "cuda");
     printf("%-21s %4ux%-4u %9.1f %9.1f %9.1f %9.1f %9.1f  %s\n", workload->name, workload->width,
            workload->height, time_queued(copies, count, runs, bytes),
            time_queued(nullptr, count, 256, bytes), alone, with_transfers, on_cpu,
            hash == expected ? "same" : "DIFFERENT");
     fflush(stdout);
-    destroy(&cpu);
+    destroy_instance(&cpu);
     for (size_t i = 0; i < count; i++)
-        destroy(&copies[i]);
+        destroy_instance(&copies[i]);
     return hash == expected;
 }
 
@@ -286,9 +127,8 @@ static void VX_CALLBACK note_device(const vxl_device_info_t *device, void *ordin
         *(int *)ordinal = (int)strtol(device->id, nullptr, 10);
 }
 
-int main(int argc, char **argv)
+static void start_timing(vx_context context)
 {
-    vx_context context = vxCreateContext();
     int ordinal = 0;
     check(vxlSetDefaultTarget(context, "cuda"));
     check(vxlListDevices(context, note_device, &ordinal));
@@ -307,10 +147,67 @@ int main(int argc, char **argv)
          "copy that moves the same bytes. alone: one vxProcessGraph. transfers: host to host.");
     printf("%-21s %-9s %9s %9s %9s %9s %9s  bytes\n", "workload", "size", "queued", "copy", "alone",
            "transfers", "cpu");
-    bool same = true;
-    for (size_t i = 0; i < sizeof(workloads) / sizeof(workloads[0]); i++)
-        if (argc < 2 || strstr(workloads[i].name, argv[1]))
-            same &= measure(context, &workloads[i]);
+}
+
+static bool compare(vx_context context, const struct workload *workload, const char *target)
+{
+    vx_uint64 hashes[2] = {};
+    for (int i = 0; i < 2; i++) {
+        struct instance instance = create_instance(context, workload, i ? target : "cpu");
+        run_frame(&instance, &hashes[i]);
+        destroy_instance(&instance);
+    }
+    printf("%s at %ux%u on %s: %s\n", workload->name, workload->width, workload->height, target,
+           hashes[0] == hashes[1] ? "same" : "DIFFERENT");
+    return hashes[0] == hashes[1];
+}
+
+static const struct workload *find_workload(const char *name)
+{
+    const struct workload *workload = workloads;
+    while (workload->name && strcmp(workload->name, name) != 0)
+        workload++;
+    require(workload->name, "no workload has that name; see --list");
+    return workload;
+}
+
+int main(int argc, char **argv)
+{
+    static const struct option options[] = {{"size", required_argument, nullptr, 's'},
+                                            {"check", required_argument, nullptr, 'c'},
+                                            {"list", no_argument, nullptr, 'l'},
+                                            {}};
+    const char *checked = nullptr;
+    vx_uint32 width = 0, height = 0;
+    for (int option; (option = getopt_long(argc, argv, "", options, nullptr)) != -1;) {
+        require(option != '?', usage);
+        if (option == 'l') {
+            for (const struct workload *workload = workloads; workload->name; workload++)
+                puts(workload->name);
+            return 0;
+        }
+        if (option == 'c') {
+            checked = optarg;
+            continue;
+        }
+        char *end = nullptr;
+        width = (vx_uint32)strtoul(optarg, &end, 10);
+        height = *end == 'x' ? (vx_uint32)strtoul(end + 1, &end, 10) : 0;
+        require(width && height && !*end, usage);
+    }
+
+    vx_context context = vxCreateContext();
+    if (!checked)
+        start_timing(context);
+    bool same = true, all = optind == argc;
+    for (int i = 0; all ? workloads[i].name != nullptr : optind + i < argc; i++) {
+        struct workload workload = all ? workloads[i] : *find_workload(argv[optind + i]);
+        if (width) {
+            workload.width = width;
+            workload.height = height;
+        }
+        same &= checked ? compare(context, &workload, checked) : measure(context, &workload);
+    }
     check(vxReleaseContext(&context));
     return same ? 0 : 1;
 }

@@ -83,7 +83,7 @@ START_TEST(a_constant_stays_constant)
     for (int i = 0; i < COUNT(shapes) * COUNT(filters); i++) {
         const struct shape shape = shapes[i / COUNT(filters)];
         vx_enum border =
-            i / COUNT(filters) == 2 && _i != ON_OPENCL ? VXL_BORDER_MIRROR : VX_BORDER_REPLICATE;
+            i / COUNT(filters) == 2 && _i != ON_GPU ? VXL_BORDER_MIRROR : VX_BORDER_REPLICATE;
         float *result =
             resized(context, VX_DF_IMAGE_U16, shape, flat, filters[i % COUNT(filters)], border);
         ck_assert_mem_eq(result, flat, sizeof(float) * shape.new_width * shape.new_height);

@@ -57,7 +57,9 @@ static void VX_CALLBACK note_device(const vxl_device_info_t *device, void *user)
 
 vx_context open_target(enum target target)
 {
-    static const char *const names[] = {"cpu", "avx2", "generic", "opencl"};
+    const char *wanted = getenv("VXLITE_TEST_TARGETS");
+    const char *const names[] = {"cpu", "avx2", "generic",
+                                 wanted && strcmp(wanted, "cuda") == 0 ? "cuda" : "opencl"};
     vx_context context = vxCreateContext();
     struct search search = {names[target], target == ON_VECTORS || target == ON_GENERIC};
     if (!search.found)

@@ -15,7 +15,7 @@ enum target {
     ON_VECTORS,
     ON_AVX2, /* whose U8 warps differ most from AVX-512's */
     ON_GENERIC,
-    ON_OPENCL,
+    ON_GPU, /* opencl, unless VXLITE_TEST_TARGETS is cuda */
     TARGETS
 };
 

@@ -24,7 +24,7 @@ static struct warp mode(int index)
 /* A device compiles a kernel for each mode, so it gets perspective with only the first border. */
 static bool is_covered(enum target target, int index)
 {
-    return target != ON_OPENCL || index < 4 || !mode(index).perspective;
+    return target != ON_GPU || index < 4 || !mode(index).perspective;
 }
 
 static unsigned short seed[3];
@@ -267,7 +267,7 @@ TCase *sweeps(void)
     tcase_add_loop_test(cases, narrow_images, 0, TARGETS);
     tcase_add_loop_test(cases, vanishing_line, 0, TARGETS);
     tcase_add_loop_test(cases, largest_coordinates, 0, TARGETS);
-    tcase_add_loop_test(cases, offsets_past_32_bits, 0, ON_OPENCL);
+    tcase_add_loop_test(cases, offsets_past_32_bits, 0, ON_GPU);
     tcase_add_loop_test(cases, head_of_a_fused_group, 0, TARGETS);
     tcase_add_test(cases, several_threads);
     return cases;
