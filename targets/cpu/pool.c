@@ -217,7 +217,8 @@ void vxl_pool_destroy(struct vxl_pool *pool)
 void vxl_pool_set_seats(struct vxl_pool *pool, unsigned seats)
 {
     pool->seats = seats;
-    wake(pool);
+    if (pool->arrived != pool->risen)
+        wake(pool);
 }
 
 vx_status vxl_pool_reserve(struct vxl_pool *pool, unsigned threads)
