@@ -24,10 +24,14 @@ const vxl_op_info_t *vxlGetOp(vx_uint32 index)
 /* NULL for a description that is not one of ours, such as a copy. */
 static const struct vxl_op *find_op(const vxl_op_info_t *info)
 {
+    /* Callers mostly go through one op's parameters. */
+    static thread_local const struct vxl_op *latest;
+    if (latest && &latest->info == info)
+        return latest;
     const struct vxl_op *const *op = vxl_op_list;
     while (*op && &(*op)->info != info)
         op++;
-    return *op;
+    return latest = *op;
 }
 
 const vxl_param_info_t *vxlGetOpParam(const vxl_op_info_t *op, vx_uint32 index)

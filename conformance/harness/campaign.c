@@ -26,7 +26,7 @@ static const struct level {
      {120, INT_MAX, 8, 4000, 2, MAX_NODES, 2, LARGE, 2e7},
      {12, INT_MAX, 8, 240, 4, 10, 2, LARGE, 2e7, true}},
     {" VXLITE_TEST_GRAPHS=1",
-     {0, 0, 0, 0, 1, 10, 1, LARGE / 2, 5e6, .usual_every = 40},
+     {0, 0, 0, 0, 1, 10, 1, LARGE / 2, 5e6, .usual_every = 100},
      {0, 0, 0, 0, 1, 7, 1, LARGE / 2, 5e6, .usual_every = 2}},
 };
 

@@ -1,6 +1,7 @@
 /* Draws the nodes of a scene and their connections, from the descriptors alone. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "conformance/harness/data.h"
 #include "conformance/harness/scene.h"
@@ -377,11 +378,22 @@ static const vxl_op_info_t *random_op(const struct builder *builder)
     }
 }
 
+/* Only what is in use, which is a small part. */
+static void copy_scene(struct scene *to, const struct scene *from)
+{
+    memcpy(to->nodes, from->nodes, from->node_count * sizeof *from->nodes);
+    memcpy(to->objects, from->objects, from->object_count * sizeof *from->objects);
+    memcpy(to->sizes, from->sizes, from->size_count * sizeof *from->sizes);
+    to->node_count = from->node_count;
+    to->object_count = from->object_count;
+    to->size_count = from->size_count;
+}
+
 /* Adds a node of the op, or of any. Mostly, it carries on from another's output. */
 static bool grow(struct builder *builder, const vxl_op_info_t *wanted, struct scene *before)
 {
     struct scene *scene = builder->scene;
-    *before = *scene;
+    copy_scene(before, scene);
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
         const vxl_op_info_t *op = wanted ? wanted : random_op(builder);
         /* Each parameter may add an image, an ROI of it, and two sizes. */
@@ -391,7 +403,7 @@ static bool grow(struct builder *builder, const vxl_op_info_t *wanted, struct sc
         if (add_node(builder, op) && (carries_on(scene) || one_in(builder->random, 24)) &&
             scene_fits(scene, 130, 40))
             return true;
-        *scene = *before;
+        copy_scene(scene, before);
     }
     return false;
 }

@@ -129,8 +129,8 @@ static void lower(double *values, int count, int d, double value)
 static void send(const struct settings *settings, struct level *level, int x, int y, int to)
 {
     int count = settings->disparities;
-    double h[MAX_DISPARITIES] = {}, total = 0,
-           *message = level->sent[to] + cell(settings, level, x, y);
+    double h[MAX_DISPARITIES], total = 0, *message = level->sent[to] + cell(settings, level, x, y);
+    h[0] = 0; /* clearing all of it would take most of the time */
     belief(settings, level, x, y, to, h);
     double most = add(settings, h[first_least(h, count)], settings->ceiling);
     for (int d = 0; d < count; d++)
