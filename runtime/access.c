@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "runtime/context.h"
+#include "runtime/locks.h"
 #include "runtime/regions.h"
 
 struct map {
@@ -17,7 +18,6 @@ struct map {
 };
 
 /* The open maps of the whole process, newest first. There are few at any time. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct map *maps;
 static vx_map_id latest_id;
 
@@ -104,10 +104,10 @@ vx_status vxl_copy_span(const char *function, vx_reference object, struct vxl_sp
 {
     if (!ptr)
         return vxl_refuse_null(function, object, "ptr");
-    if (span.rows > 1 && stride < span.row_bytes)
+    if (span.rows > 1 && (stride < span.row_bytes || stride > VXL_MAX_BYTES / span.rows))
         return vxl_fail(object, VX_ERROR_INVALID_PARAMETERS,
-                        "%s: expected a stride of at least a row's %zu bytes, given %zu", function,
-                        span.row_bytes, stride);
+                        "%s: expected a stride from a row's %zu bytes to %zu, given %zu", function,
+                        span.row_bytes, VXL_MAX_BYTES / span.rows, stride);
     struct vxl_buffer *buffer = object->buffer;
     enum vxl_intent intent =
         vxl_copy_intent(usage, span.row_bytes == buffer->row_bytes && span.rows == buffer->rows);
@@ -133,11 +133,11 @@ vx_status vxl_open_map(const char *function, const void *object, struct vxl_buff
         free(map);
         return vxl_report(function, object, status);
     }
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_MAPS_LOCK);
     *id = ++latest_id;
     *map = (struct map){*id, object, buffer, intent, maps};
     maps = map;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_MAPS_LOCK);
     return VX_SUCCESS;
 }
 
@@ -155,14 +155,14 @@ vx_status vxl_map_bytes(const char *function, vx_reference object, size_t offset
 /* Unlinks the object's map with that id, or any of its maps if id is NULL. */
 static struct map *take_map(const void *object, const vx_map_id *id)
 {
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_MAPS_LOCK);
     struct map **link = &maps;
     while (*link && ((*link)->object != object || (id && (*link)->id != *id)))
         link = &(*link)->next;
     struct map *map = *link;
     if (map)
         *link = map->next;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_MAPS_LOCK);
     return map;
 }
 
@@ -187,25 +187,25 @@ vx_status vxl_unmap(const char *function, const void *object, vx_enum type, vx_m
 
 void vxl_label_map(vx_map_id id, struct vxl_map_label label)
 {
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_MAPS_LOCK);
     for (struct map *map = maps; map; map = map->next) {
         if (map->id == id)
             map->label = label;
     }
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_MAPS_LOCK);
 }
 
 vx_map_id vxl_find_map(const void *object, const void *address, struct vxl_map_label *label)
 {
     vx_map_id id = 0;
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_MAPS_LOCK);
     for (const struct map *map = maps; map && address && !id; map = map->next) {
         if (map->object == object && map->label.address == address) {
             *label = map->label;
             id = map->id;
         }
     }
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_MAPS_LOCK);
     return id;
 }
 

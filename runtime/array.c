@@ -90,10 +90,10 @@ static vx_status copy_range(const char *function, vx_array array, size_t start, 
 {
     if (!ptr)
         return vxl_refuse_null(function, array, "ptr");
-    if (end - start > 1 && stride < array->item_size)
+    if (end - start > 1 && (stride < array->item_size || stride > VXL_MAX_BYTES / (end - start)))
         return vxl_fail(array, VX_ERROR_INVALID_PARAMETERS,
-                        "%s: expected a stride of at least an item's %zu bytes, given %zu",
-                        function, array->item_size, stride);
+                        "%s: expected a stride from an item's %zu bytes to %zu, given %zu",
+                        function, array->item_size, VXL_MAX_BYTES / (end - start), stride);
     enum vxl_intent intent = usage == VX_READ_ONLY ? VXL_READ : VXL_UPDATE;
     vx_status status = vxl_buffer_begin_host(&array->buffer, intent);
     if (status == VX_SUCCESS) {

@@ -2,7 +2,10 @@
  * up when it next runs, so ageing never waits for one. */
 #include <stdlib.h>
 
+#include "runtime/counts.h"
 #include "runtime/kernel.h"
+#include "runtime/locks.h"
+#include "runtime/registry.h"
 #include "runtime/runner.h"
 #include "runtime/views.h"
 
@@ -12,10 +15,6 @@ struct _vx_delay {
     vx_delay real; /* held. Set only in a ring of views, which has no age of its own. */
 };
 
-/* Guards which ring a view is in, since one thread may bind it while another lets go of it. */
-static pthread_mutex_t ring_lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t ring_ended = PTHREAD_COND_INITIALIZER;
-
 static void destroy_delay(vx_reference self)
 {
     /* Queued work may still use a slot that no node holds any more. */
@@ -23,11 +22,11 @@ static void destroy_delay(vx_reference self)
     vx_delay real = ((vx_delay)self)->real;
     if (!real)
         return;
-    pthread_mutex_lock(&ring_lock);
+    vxl_lock(VXL_RINGS_LOCK);
     vxl_drop_parts(self);
     vxl_drop(real);
-    pthread_cond_broadcast(&ring_ended);
-    pthread_mutex_unlock(&ring_lock);
+    vxl_announce_change(VXL_RINGS_LOCK);
+    vxl_unlock(VXL_RINGS_LOCK);
 }
 
 vx_delay vxCreateDelay(vx_context context, vx_reference exemplar, vx_size slots)
@@ -39,14 +38,12 @@ vx_delay vxCreateDelay(vx_context context, vx_reference exemplar, vx_size slots)
         return vxl_error_object(vxl_fail(context, VX_ERROR_INVALID_TYPE,
                                          "%s: expected a data object other than a delay, given %s",
                                          __func__, vxl_describe(exemplar)));
-    if (slots < 1 || slots > VXL_MAX_PARTS)
-        return vxl_error_object(vxl_fail(context, VX_ERROR_INVALID_PARAMETERS,
-                                         "%s: expected 1 to %d slots, given %zu", __func__,
-                                         VXL_MAX_PARTS, slots));
+    vx_status status = vxl_check_part_count(__func__, context, "slots", slots, exemplar);
+    if (status != VX_SUCCESS)
+        return vxl_error_object(status);
     vx_delay delay = vxl_create(__func__, context, VX_TYPE_DELAY, sizeof *delay, destroy_delay);
     if (!delay)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
-    vx_status status = VX_SUCCESS;
     for (size_t i = 0; i < slots && status == VX_SUCCESS; i++)
         status = vxl_adopt_part(__func__, delay, vxl_create_like(__func__, context, 0, exemplar));
     return status == VX_SUCCESS ? delay : vxl_abandon(delay, status);
@@ -171,7 +168,8 @@ static vx_status make_ring(vx_reference view, vx_delay real, vx_delay *result)
     return VX_SUCCESS;
 }
 
-/* Under the lock. */
+/* Under the lock that guards which ring a view is in, since one thread may bind it while another
+ * lets go of it. */
 static vx_status find_ring(vx_reference object, vx_reference root, vx_delay *ring)
 {
     vx_delay real = vxl_delay_of(root);
@@ -187,7 +185,7 @@ static vx_status find_ring(vx_reference object, vx_reference root, vx_delay *rin
     if (vxl_try_hold(*ring))
         return VX_SUCCESS;
     *ring = nullptr;
-    pthread_cond_wait(&ring_ended, &ring_lock);
+    vxl_await_change(VXL_RINGS_LOCK);
     return find_ring(object, root, ring);
 }
 
@@ -197,9 +195,9 @@ vx_status vxl_hold_ring(vx_reference object, vx_delay *ring)
     vx_reference leaf = object ? vxl_leaf(object, 0) : nullptr;
     if (!leaf || vxl_root(leaf) == leaf)
         return VX_SUCCESS;
-    pthread_mutex_lock(&ring_lock);
+    vxl_lock(VXL_RINGS_LOCK);
     vx_status status = find_ring(object, vxl_root(leaf), ring);
-    pthread_mutex_unlock(&ring_lock);
+    vxl_unlock(VXL_RINGS_LOCK);
     return status;
 }
 

@@ -22,12 +22,21 @@ struct vxl_events {
 
 struct vxl_events *vxl_events_create(void)
 {
+    /* With room from the start, no event that a thread waits for is lost to a lack of memory. */
     struct vxl_events *events = calloc(1, sizeof *events);
-    if (!events)
+    if (!events || !(events->ring = malloc(FIRST_CAPACITY * sizeof *events->ring))) {
+        free(events);
         return nullptr;
+    }
+    events->capacity = FIRST_CAPACITY;
     vxl_monitor_init(&events->monitor);
     events->timeout = VX_TIMEOUT_WAIT_FOREVER;
     return events;
+}
+
+struct vxl_monitor *vxl_events_monitor(struct vxl_events *events)
+{
+    return &events->monitor;
 }
 
 void vxl_events_close(struct vxl_events *events)
@@ -49,7 +58,7 @@ static bool make_room(struct vxl_events *events)
 {
     if (events->count < events->capacity)
         return true;
-    size_t capacity = VXL_MAX(2 * events->capacity, FIRST_CAPACITY);
+    size_t capacity = 2 * events->capacity;
     vx_event_t *ring = capacity <= MAX_EVENTS ? malloc(capacity * sizeof *ring) : nullptr;
     if (!ring)
         return false;

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "runtime/access.h"
+#include "runtime/counts.h"
 #include "runtime/kernel.h"
 #include "runtime/runner.h"
 
@@ -221,6 +222,9 @@ vx_status vxSetGraphScheduleConfig(vx_graph graph, vx_enum mode, vx_uint32 count
                         mode == VX_GRAPH_SCHEDULE_MODE_NORMAL
                             ? "no lists in the normal mode, given some"
                             : "lists for a mode with queues, given none");
+    if (count > VXL_MAX_QUEUES)
+        return vxl_fail(graph, VX_ERROR_INVALID_PARAMETERS,
+                        "%s: expected at most %d lists, given %u", __func__, VXL_MAX_QUEUES, count);
     vx_status status = vxl_begin_setup(__func__, graph);
     if (status != VX_SUCCESS)
         return status;

@@ -1,6 +1,7 @@
 /* The graph as an object, and its list of nodes. */
 #include <stdlib.h>
 
+#include "runtime/counts.h"
 #include "runtime/kernel.h"
 #include "runtime/runner.h"
 
@@ -204,36 +205,38 @@ vx_status vxReleaseGraph(vx_graph *graph)
     return vxl_release(__func__, graph, VX_TYPE_GRAPH);
 }
 
-static bool make_room(vx_graph graph)
+/* Sets the error text but does not log it. */
+static vx_status make_room(vx_graph graph)
 {
+    if (graph->node_count == VXL_MAX_NODES)
+        return vxl_fail(nullptr, VX_ERROR_NO_RESOURCES,
+                        "expected at most %d nodes in a graph, given one more", VXL_MAX_NODES);
     if (graph->node_count < graph->node_capacity)
-        return true;
+        return VX_SUCCESS;
     unsigned capacity = VXL_MAX(2 * graph->node_capacity, 8);
     vx_node *nodes = realloc(graph->nodes, capacity * sizeof *nodes);
     if (!nodes)
-        return false;
+        return vxl_fail(nullptr, VX_ERROR_NO_MEMORY, "out of memory for another node");
     graph->nodes = nodes;
     graph->node_capacity = capacity;
-    return true;
+    return VX_SUCCESS;
 }
 
 vx_node vxl_graph_add(const char *function, vx_node node)
 {
     vx_graph graph = node->graph;
-    vx_status status = vxl_graph_begin_change(function, graph);
+    vx_status status = vxl_graph_lock(function, graph);
     if (status != VX_SUCCESS)
         return vxl_abandon(node, status);
-    bool has_room = make_room(graph);
-    if (has_room) {
+    status = make_room(graph);
+    if (status == VX_SUCCESS) {
+        vxl_graph_invalidate(graph);
         vxl_hold(node);
         node->state->position = graph->node_count;
         graph->nodes[graph->node_count++] = node;
     }
     vxl_graph_unlock(graph);
-    if (!has_room)
-        return vxl_abandon(node, vxl_fail(graph, VX_ERROR_NO_MEMORY,
-                                          "%s: out of memory for another node", function));
-    return node;
+    return status == VX_SUCCESS ? node : vxl_abandon(node, vxl_report(function, graph, status));
 }
 
 vx_status vxl_graph_remove(const char *function, vx_node node)

@@ -32,18 +32,33 @@ static vx_status begin(const char *function, const void *object, vx_status statu
     return VX_SUCCESS;
 }
 
-static vx_status end_access(const char *function, const void *object, vx_enum type, const void *ptr,
-                            struct vxl_map_label *label)
+/* An open access, or with a status other than success the refusal to commit it. */
+struct commit {
+    vx_status status;
+    vx_map_id id;
+    struct vxl_map_label label;
+};
+
+static struct commit begin_commit(const char *function, const void *object, vx_enum type,
+                                  const void *ptr)
 {
-    *label = (struct vxl_map_label){};
+    struct commit commit = {VX_ERROR_INVALID_REFERENCE};
     if (!vxl_expect(function, object, type))
-        return VX_ERROR_INVALID_REFERENCE;
-    vx_map_id id = vxl_find_map(object, ptr, label);
-    if (!id)
-        return vxl_fail(object, VX_ERROR_INVALID_PARAMETERS,
-                        "%s: expected the pointer of an open access to this object, given %p",
-                        function, ptr);
-    return vxl_unmap(function, object, type, id);
+        return commit;
+    commit.id = vxl_find_map(object, ptr, &commit.label);
+    commit.status =
+        commit.id ? VX_SUCCESS
+                  : vxl_fail(object, VX_ERROR_INVALID_PARAMETERS,
+                             "%s: expected the pointer of an open access to this object, given %p",
+                             function, ptr);
+    return commit;
+}
+
+/* After a refusal the access stays open, so that the application's data is not lost. */
+static vx_status end_commit(const char *function, const void *object, struct commit commit)
+{
+    return commit.status == VX_SUCCESS ? vxl_unmap(function, object, VX_TYPE_REFERENCE, commit.id)
+                                       : commit.status;
 }
 
 vx_status vxAccessImagePatch(vx_image image, const vx_rectangle_t *rect, vx_uint32 plane,
@@ -71,13 +86,12 @@ vx_status vxAccessImagePatch(vx_image image, const vx_rectangle_t *rect, vx_uint
 vx_status vxCommitImagePatch(vx_image image, const vx_rectangle_t *rect, vx_uint32 plane,
                              const vx_imagepatch_addressing_t *addr, const void *ptr)
 {
-    struct vxl_map_label label;
-    vx_status status = end_access(__func__, image, VX_TYPE_IMAGE, ptr, &label);
-    if (status != VX_SUCCESS || !label.copies_back || !rect || rect->start_x == rect->end_x ||
-        rect->start_y == rect->end_y)
-        return status;
-    return vxCopyImagePatch(image, rect, plane, addr, (void *)ptr, VX_WRITE_ONLY,
-                            VX_MEMORY_TYPE_HOST);
+    struct commit commit = begin_commit(__func__, image, VX_TYPE_IMAGE, ptr);
+    if (commit.label.copies_back && rect && rect->start_x != rect->end_x &&
+        rect->start_y != rect->end_y)
+        commit.status = vxCopyImagePatch(image, rect, plane, addr, (void *)ptr, VX_WRITE_ONLY,
+                                         VX_MEMORY_TYPE_HOST);
+    return end_commit(__func__, image, commit);
 }
 
 vx_status vxAccessArrayRange(vx_array array, vx_size start, vx_size end, vx_size *stride,
@@ -101,12 +115,11 @@ vx_status vxAccessArrayRange(vx_array array, vx_size start, vx_size end, vx_size
 
 vx_status vxCommitArrayRange(vx_array array, vx_size start, vx_size end, const void *ptr)
 {
-    struct vxl_map_label label;
-    vx_status status = end_access(__func__, array, VX_TYPE_ARRAY, ptr, &label);
-    if (status != VX_SUCCESS || !label.copies_back || start >= end)
-        return status;
-    return vxCopyArrayRange(array, start, end, label.stride, (void *)ptr, VX_WRITE_ONLY,
-                            VX_MEMORY_TYPE_HOST);
+    struct commit commit = begin_commit(__func__, array, VX_TYPE_ARRAY, ptr);
+    if (commit.label.copies_back && start < end)
+        commit.status = vxCopyArrayRange(array, start, end, commit.label.stride, (void *)ptr,
+                                         VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST);
+    return end_commit(__func__, array, commit);
 }
 
 static vx_status access_row(const char *function, void *handle, vx_enum type, void **ptr,
@@ -134,11 +147,10 @@ vx_status vxAccessLUT(vx_lut lut, void **ptr, vx_enum usage)
 
 vx_status vxCommitLUT(vx_lut lut, const void *ptr)
 {
-    struct vxl_map_label label;
-    vx_status status = end_access(__func__, lut, VX_TYPE_LUT, ptr, &label);
-    return status == VX_SUCCESS && label.copies_back
-               ? vxCopyLUT(lut, (void *)ptr, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST)
-               : status;
+    struct commit commit = begin_commit(__func__, lut, VX_TYPE_LUT, ptr);
+    if (commit.label.copies_back)
+        commit.status = vxCopyLUT(lut, (void *)ptr, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST);
+    return end_commit(__func__, lut, commit);
 }
 
 vx_status vxAccessDistribution(vx_distribution distribution, void **ptr, vx_enum usage)
@@ -148,20 +160,24 @@ vx_status vxAccessDistribution(vx_distribution distribution, void **ptr, vx_enum
 
 vx_status vxCommitDistribution(vx_distribution distribution, const void *ptr)
 {
-    struct vxl_map_label label;
-    vx_status status = end_access(__func__, distribution, VX_TYPE_DISTRIBUTION, ptr, &label);
-    return status == VX_SUCCESS && label.copies_back
-               ? vxCopyDistribution(distribution, (void *)ptr, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST)
-               : status;
+    struct commit commit = begin_commit(__func__, distribution, VX_TYPE_DISTRIBUTION, ptr);
+    if (commit.label.copies_back)
+        commit.status =
+            vxCopyDistribution(distribution, (void *)ptr, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST);
+    return end_commit(__func__, distribution, commit);
 }
 
 vx_size vxComputeImagePatchSize(vx_image image, const vx_rectangle_t *rect, vx_uint32 plane)
 {
     if (!vxl_expect(__func__, image, VX_TYPE_IMAGE) ||
         vxl_check_rectangle(__func__, &image->base, image->width, image->height, rect) !=
-            VX_SUCCESS ||
-        plane >= vxl_count_leaves(&image->base))
+            VX_SUCCESS)
         return 0;
+    if (plane >= vxl_count_leaves(&image->base)) {
+        vxl_fail(image, VX_ERROR_INVALID_PARAMETERS, "%s: expected a plane below %zu, given %u",
+                 __func__, vxl_count_leaves(&image->base), plane);
+        return 0;
+    }
     const vx_rectangle_t samples = vxl_plane_rectangle(image, plane, *rect);
     uint32_t start_x = image->format == VX_DF_IMAGE_U1 ? samples.start_x / 8 * 8 : samples.start_x;
     return vxl_row_bytes(vxl_plane(image, plane)->format, samples.end_x - start_x) *

@@ -1,4 +1,5 @@
 #include "runtime/attribute.h"
+#include "runtime/counts.h"
 #include "runtime/create.h"
 #include "runtime/graph.h"
 #include "runtime/meta.h"
@@ -12,16 +13,14 @@ vx_object_array vxl_object_array_create(const char *function, vx_context context
         return vxl_error_object(vxl_fail(
             context, VX_ERROR_INVALID_TYPE,
             "%s: expected any other data object as the exemplar, given an object_array", function));
-    if (count < 1 || count > VXL_MAX_PARTS)
-        return vxl_error_object(vxl_fail(context, VX_ERROR_INVALID_PARAMETERS,
-                                         "%s: expected 1 to %d items, given %zu", function,
-                                         VXL_MAX_PARTS, count));
+    vx_status status = vxl_check_part_count(function, context, "items", count, exemplar);
+    if (status != VX_SUCCESS)
+        return vxl_error_object(status);
     vx_object_array array =
         vxl_create(function, context, VX_TYPE_OBJECT_ARRAY, sizeof *array, nullptr);
     if (!array)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     array->base.scope = scope;
-    vx_status status = VX_SUCCESS;
     for (size_t i = 0; i < count && status == VX_SUCCESS; i++)
         status =
             vxl_adopt_part(function, array, vxl_create_like(function, context, scope, exemplar));

@@ -1,7 +1,22 @@
 /* Objects that are made of others: planes, levels, items and slots. */
 #include <stdlib.h>
 
-#include "runtime/reference.h"
+#include "runtime/counts.h"
+#include "runtime/objects.h"
+
+vx_status vxl_check_part_count(const char *function, vx_context context, const char *noun,
+                               size_t count, vx_reference exemplar)
+{
+    if (count < 1 || count > VXL_MAX_PARTS)
+        return vxl_fail(context, VX_ERROR_INVALID_PARAMETERS, "%s: expected 1 to %d %s, given %zu",
+                        function, VXL_MAX_PARTS, noun, count);
+    size_t each = vxl_count_leaves(exemplar);
+    if (count * each > VXL_MAX_LEAVES)
+        return vxl_fail(context, VX_ERROR_INVALID_PARAMETERS,
+                        "%s: expected at most %d objects in all, given %zu %s of %zu each",
+                        function, VXL_MAX_LEAVES, count, noun, each);
+    return VX_SUCCESS;
+}
 
 vx_status vxl_add_part(void *whole, void *created)
 {

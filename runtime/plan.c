@@ -213,8 +213,8 @@ vx_status vxl_plan_create(vx_graph graph, enum vxl_place automatic, struct vxl_p
     for (unsigned i = 0; i < graph->order_count && status == VX_SUCCESS; i++)
         status = expand_node(plan, graph->order[i], automatic);
     static vx_status (*const passes[])(struct vxl_plan *) = {
-        vxl_plan_values, open_queues,       vxl_plan_fuse,   vxl_plan_uses,    vxl_plan_regions,
-        prepare_steps,   vxl_plan_branches, vxl_plan_memory, vxl_plan_bindings};
+        vxl_plan_values, open_queues,       vxl_plan_fuse,   vxl_plan_uses,     vxl_plan_regions,
+        prepare_steps,   vxl_plan_branches, vxl_plan_memory, vxl_plan_bindings, vxl_plan_handles};
     for (size_t i = 0; i < VXL_COUNT(passes) && status == VX_SUCCESS; i++)
         status = passes[i](plan);
     if (status != VX_SUCCESS) {
@@ -253,6 +253,7 @@ void vxl_plan_destroy(struct vxl_plan *plan)
     free(plan->roots.entries);
     free(plan->bindings);
     free(plan->patches);
+    free(plan->handles);
     free(plan->bound.entries);
     free(plan->text);
     free(plan->drawing);

@@ -63,6 +63,7 @@ struct vxl_plan {
     struct vxl_pending pending[VXL_PLACES];
     struct vxl_branches *branches; /* NULL if the steps run strictly in order */
     struct vxl_lane *lane;         /* NULL outside a pipeline */
+    struct vxl_handles *handles;   /* NULL unless two of them could overlap to any harm */
     char *text, *drawing;
     enum vxl_place automatic;        /* where the "auto" nodes run */
     uint64_t auto_times[VXL_PLACES]; /* in nanoseconds; UINT64_MAX where "auto" measured none */
@@ -126,6 +127,10 @@ vx_status vxl_plan_regions(struct vxl_plan *plan);
 vx_status vxl_plan_branches(struct vxl_plan *plan);
 vx_status vxl_plan_memory(struct vxl_plan *plan);
 vx_status vxl_plan_bindings(struct vxl_plan *plan);
+vx_status vxl_plan_handles(struct vxl_plan *plan);
+
+/* Refuses, and logs, a run that would write to memory that two of plan->handles share. */
+vx_status vxl_check_handles(const struct vxl_plan *plan);
 
 /* Allocates the value's copies that are missing and in no arena, so that a run need not. */
 vx_status vxl_provide(const struct vxl_plan *plan, const struct vxl_value *value);

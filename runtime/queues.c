@@ -99,13 +99,20 @@ static vx_status enqueue(struct vxl_runner *runner, vx_uint32 index, const vx_re
     return VX_SUCCESS;
 }
 
-static vx_status prepare(const char *function, vx_graph graph)
+/* Under the monitor, which it leaves for a while. It counts as a waiter then, so that another
+ * thread's release lets it finish. */
+static vx_status prepare(const char *function, struct vxl_runner *runner)
 {
-    vx_status status = vxl_graph_lock(function, graph);
-    if (status != VX_SUCCESS)
-        return status;
-    status = vxl_graph_refresh(graph);
-    vxl_graph_unlock(graph);
+    runner->monitor.waiters++;
+    pthread_mutex_unlock(&runner->monitor.lock);
+    vx_status status = vxl_graph_lock(function, runner->graph);
+    if (status == VX_SUCCESS) {
+        status = vxl_graph_refresh(runner->graph);
+        vxl_graph_unlock(runner->graph);
+    }
+    pthread_mutex_lock(&runner->monitor.lock);
+    runner->monitor.waiters--;
+    pthread_cond_broadcast(&runner->monitor.changed);
     return status;
 }
 
@@ -122,11 +129,11 @@ vx_status vxGraphParameterEnqueueReadyRef(vx_graph graph, vx_uint32 index, const
     }
     pthread_mutex_lock(&runner->monitor.lock);
     while (!runner->pipeline && vxl_find_feed(runner, index)) {
-        pthread_mutex_unlock(&runner->monitor.lock);
-        status = prepare(__func__, graph);
-        if (status != VX_SUCCESS)
+        status = prepare(__func__, runner);
+        if (status != VX_SUCCESS) {
+            pthread_mutex_unlock(&runner->monitor.lock);
             return status;
-        pthread_mutex_lock(&runner->monitor.lock);
+        }
     }
     status = enqueue(runner, index, refs, count);
     pthread_mutex_unlock(&runner->monitor.lock);
@@ -161,9 +168,7 @@ static vx_status await_reference(const char *function, struct vxl_runner *runner
             vxl_monitor_await(function, &runner->monitor, needs_attention, &wish, runner->timeout);
         if (status != VX_SUCCESS || is_settled(&wish))
             return status;
-        pthread_mutex_unlock(&runner->monitor.lock);
-        status = prepare(function, runner->graph);
-        pthread_mutex_lock(&runner->monitor.lock);
+        status = prepare(function, runner);
         if (status != VX_SUCCESS)
             return status;
     }

@@ -1,16 +1,16 @@
 /* The life of objects: the process-wide table of live ones, their counts and their destruction. */
-#include <pthread.h>
+#include <limits.h>
 #include <stdlib.h>
 
 #include "runtime/context.h"
-#include "runtime/views.h"
+#include "runtime/locks.h"
+#include "runtime/registry.h"
 
 enum {
     FIRST_BITS = 8
 };
 
-/* The lock also guards every object's counts and links. No destructor runs under it. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* The table's lock also guards every object's counts and links. No destructor runs under it. */
 static vx_reference first_buckets[1 << FIRST_BITS];
 static vx_reference *buckets = first_buckets;
 static unsigned bucket_bits = FIRST_BITS;
@@ -68,7 +68,11 @@ static void enter(vx_reference object)
 
 static void leave_table(vx_reference object)
 {
-    *find(object) = object->next_in_bucket;
+    vx_reference *link = find(object);
+    /* A callback may have forked, and so disowned it. */
+    if (!*link)
+        return;
+    *link = object->next_in_bucket;
     if (--live_count == 0 && buckets != first_buckets)
         move_to(first_buckets, FIRST_BITS);
 }
@@ -85,10 +89,10 @@ static void leave(vx_reference object)
 
 bool vxl_is(const void *handle, vx_enum type)
 {
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     vx_reference object = *find(handle);
     bool matches = object && (type == VX_TYPE_REFERENCE || object->type == type);
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return matches;
 }
 
@@ -105,33 +109,35 @@ void *vxl_create(const char *function, vx_context context, vx_enum type, size_t 
     object->context = context ? context : (vx_context)object;
     object->external = 1;
     object->destroy = destroy;
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     enter(object);
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return object;
 }
 
+/* A program that never releases what it gets in each frame must not wrap a count around to 0. At
+ * its limit the count stays, and the object lasts as long as its context. */
 static void count_up(unsigned *count)
 {
-    pthread_mutex_lock(&lock);
-    ++*count;
-    pthread_mutex_unlock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
+    *count += *count < UINT_MAX;
+    vxl_unlock(VXL_REGISTRY_LOCK);
 }
 
 static bool count_down(vx_reference object, unsigned *count)
 {
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     bool was_held = *count > 0;
-    *count -= was_held;
+    *count -= was_held && *count < UINT_MAX;
     bool is_dead = was_held && object->external == 0 && object->internal == 0;
     if (is_dead)
         leave(object);
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     if (is_dead) {
         if (object->destroy)
             object->destroy(object);
         vxl_drop_parts(object);
-        free(object);
+        vxl_quarantine(object);
     }
     return was_held;
 }
@@ -144,11 +150,11 @@ void vxl_hold(void *object)
 
 bool vxl_try_hold(void *object)
 {
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     vx_reference live = *find(object);
     if (live)
         live->internal++;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return live != nullptr;
 }
 
@@ -172,9 +178,9 @@ bool vxl_unretain(void *object)
 
 unsigned vxl_retained(const void *object)
 {
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     unsigned count = ((const struct _vx_reference *)object)->external;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return count;
 }
 
@@ -183,10 +189,10 @@ void *vxl_hide(void *object)
     if (!vxl_is(object, VX_TYPE_REFERENCE))
         return nullptr;
     vx_reference hidden = object;
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     hidden->internal++;
     hidden->external--;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return hidden;
 }
 
@@ -200,22 +206,22 @@ unsigned vxl_count_objects(vx_context context)
 {
     vx_reference head = &context->base;
     unsigned count = 0;
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     for (vx_reference object = head->older; object != head; object = object->older)
         count += object->external > 0 && object->type != VX_TYPE_KERNEL;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return count;
 }
 
 void *vxl_find_object(vx_context context, vx_enum type, bool (*test)(const void *object))
 {
     vx_reference head = &context->base;
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     vx_reference object = head->newer;
     while (object != head && (object->type != type || !test(object)))
         object = object->newer;
     object->internal += object != head;
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
     return object == head ? nullptr : object;
 }
 
@@ -232,12 +238,12 @@ void vxl_destroy_objects(vx_context context)
 {
     vx_reference head = &context->base;
     /* The extra hold keeps one destructor from freeing an object that another still drops. */
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_REGISTRY_LOCK);
     for (vx_reference object = head->older; object != head; object = object->older) {
         object->internal++;
         leave_table(object);
     }
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_REGISTRY_LOCK);
 
     /* Plans use the other objects without holding them. */
     run_destructors(head, true);
@@ -246,6 +252,27 @@ void vxl_destroy_objects(vx_context context)
         vxl_drop_parts(object);
     for (vx_reference object = head->older, next; object != head; object = next) {
         next = object->older;
-        free(object);
+        vxl_quarantine(object);
     }
+}
+
+static vx_reference find_live(bool (*test)(vx_reference object))
+{
+    for (size_t i = 0; i < (size_t)1 << bucket_bits; i++)
+        for (vx_reference object = buckets[i]; object; object = object->next_in_bucket)
+            if (test(object))
+                return object;
+    return nullptr;
+}
+
+void vxl_disown_contexts(bool (*test)(vx_reference object))
+{
+    vxl_lock(VXL_REGISTRY_LOCK);
+    for (vx_reference found; (found = find_live(test));) {
+        vx_reference head = &found->context->base;
+        leave_table(head);
+        for (vx_reference object = head->older; object != head; object = object->older)
+            leave_table(object);
+    }
+    vxl_unlock(VXL_REGISTRY_LOCK);
 }

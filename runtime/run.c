@@ -240,6 +240,8 @@ __attribute__((flatten)) vx_status vxl_plan_run(struct vxl_plan *plan, bool wait
     vx_status status = vxl_settle(context, plan->pending);
     if (status != VX_SUCCESS)
         return report(plan, status);
+    if (plan->handles && (status = vxl_check_handles(plan)) != VX_SUCCESS)
+        return status;
     bool measured = counted && context->measures;
     uint64_t start = measured ? vxl_nanoseconds() : 0;
     if (counted && plan->branches)

@@ -112,6 +112,7 @@ vx_status vxl_process_in_background(const char *function, vx_graph graph);
 struct vxl_events *vxl_events_create(void);
 void vxl_events_close(struct vxl_events *events);
 void vxl_events_destroy(struct vxl_events *events);
+struct vxl_monitor *vxl_events_monitor(struct vxl_events *events);
 /* Stamps the event, and adds it unless the queue is disabled. */
 void vxl_events_post(struct vxl_events *events, vx_event_t event);
 /* Of a context or a graph. */

@@ -18,51 +18,6 @@ int vxl_start_thread(pthread_t *thread, void *(*main_function)(void *), void *ar
     return error;
 }
 
-static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
-static struct vxl_fork_watch *watches;
-
-static void lock_watches(void)
-{
-    pthread_mutex_lock(&watch_lock);
-}
-
-static void unlock_watches(void)
-{
-    pthread_mutex_unlock(&watch_lock);
-}
-
-static void reset_in_child(void)
-{
-    for (const struct vxl_fork_watch *watch = watches; watch; watch = watch->next)
-        watch->reset(watch->owner);
-    unlock_watches();
-}
-
-static void install_handlers(void)
-{
-    pthread_atfork(lock_watches, unlock_watches, reset_in_child);
-}
-
-void vxl_watch_forks(struct vxl_fork_watch *watch)
-{
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, install_handlers);
-    lock_watches();
-    watch->next = watches;
-    watches = watch;
-    unlock_watches();
-}
-
-void vxl_unwatch_forks(struct vxl_fork_watch *watch)
-{
-    lock_watches();
-    struct vxl_fork_watch **link = &watches;
-    while (*link != watch)
-        link = &(*link)->next;
-    *link = watch->next;
-    unlock_watches();
-}
-
 void vxl_monitor_init(struct vxl_monitor *monitor)
 {
     pthread_condattr_t attributes;

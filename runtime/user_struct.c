@@ -4,6 +4,7 @@
 
 #include "runtime/access.h"
 #include "runtime/context.h"
+#include "runtime/locks.h"
 #include "runtime/objects.h"
 
 enum {
@@ -15,8 +16,6 @@ struct vxl_user_struct {
     size_t size;
     char name[VX_MAX_REFERENCE_NAME];
 };
-
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static const struct vxl_user_struct *find_code(vx_context context, vx_enum type)
 {
@@ -88,9 +87,9 @@ static vx_enum register_struct(const char *function, vx_context context, size_t 
     if (!vxl_expect(function, context, VX_TYPE_CONTEXT) ||
         vxl_check_user_type(function, context, name, size) != VX_SUCCESS)
         return type;
-    pthread_mutex_lock(&lock);
+    vxl_lock(VXL_STRUCTS_LOCK);
     vx_status status = add_struct(context, size, name ? name : "", &type);
-    pthread_mutex_unlock(&lock);
+    vxl_unlock(VXL_STRUCTS_LOCK);
     vxl_report(function, context, status);
     return type;
 }

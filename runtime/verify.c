@@ -1,6 +1,7 @@
 /* From a graph to a plan: order, check, plan, initialise. */
 #include <stdlib.h>
 
+#include "runtime/counts.h"
 #include "runtime/kernel.h"
 #include "runtime/plan.h"
 #include "runtime/runner.h"
@@ -34,7 +35,7 @@ static vx_status make_plan(vx_graph graph)
 /* Undoes what the previous verification did to the nodes, and makes their replicas anew. */
 static vx_status renew_nodes(vx_graph graph)
 {
-    for (unsigned n = 0; n < graph->node_count; n++) {
+    for (unsigned n = 0, total = graph->node_count; n < graph->node_count; n++) {
         vx_node node = graph->nodes[n];
         vxl_deinitialise_node(node);
         vxl_drop_replicas(node);
@@ -42,6 +43,11 @@ static vx_status renew_nodes(vx_graph graph)
         vx_status status = vxl_make_replicas(node);
         if (status != VX_SUCCESS)
             return status;
+        total += node->state->replica_count;
+        if (total > VXL_MAX_NODES)
+            return vxl_fail(graph, VX_ERROR_NO_RESOURCES,
+                            "expected at most %d nodes with their replicas, given %u or more",
+                            VXL_MAX_NODES, total);
     }
     return VX_SUCCESS;
 }

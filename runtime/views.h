@@ -17,11 +17,6 @@ bool vxl_is_repeatable(vx_reference object);
 /* The same view of another root of the same description, or an error object. */
 vx_reference vxl_repeat_view(vx_reference view, vx_reference root);
 
-/* ---- registry.c ---- */
-
-/* As vxl_hold, for an object that another thread may have begun to destroy; false if it has. */
-bool vxl_try_hold(void *object);
-
 /* ---- delay.c ---- */
 
 /* Makes a view of a delay's slot follow that slot, by putting it in a ring: a hidden delay of that

@@ -4,6 +4,7 @@
 #include <VX/vx_khr_user_data_object.h>
 
 #include "conformance/suite.h"
+#include "runtime/registry.h"
 
 /* The linker's --wrap gives these their names. */
 void *__real_malloc(size_t size);
@@ -175,6 +176,7 @@ START_TEST(each_failure_is_reported_and_leaks_nothing)
         watch.failing_call = failing;
         watch.is_on = true;
         use_every_object();
+        vxl_empty_quarantine();
         watch.is_on = false;
         ck_assert_msg(watch.live_count == 0, "failing allocation %u leaked %zu blocks", failing,
                       watch.live_count);

@@ -59,7 +59,7 @@ START_TEST(an_array_grows_to_its_capacity)
     ASSERT_OK(vxAddArrayItems(array, 3, items, 4));
     ASSERT_FAILS(vxAddArrayItems(array, 3, items, 2), VX_FAILURE, "the 2 items");
     ASSERT_FAILS(vxAddArrayItems(array, SIZE_MAX, items, 2), VX_FAILURE, "the 2 items");
-    ASSERT_FAILS(vxAddArrayItems(array, 2, items, 1), invalid, "an item's 2 bytes, given 1");
+    ASSERT_FAILS(vxAddArrayItems(array, 2, items, 1), invalid, "from an item's 2 bytes");
     ASSERT_FAILS(vxAddArrayItems(array, 2, nullptr, 2), invalid, "ptr");
     ASSERT_FAILS(vxTruncateArray(array, 4), invalid, "3 items, given 4");
     ASSERT_ATTRIBUTE(vxQueryArray, array, VX_ARRAY_NUMITEMS, vx_size, 3);
