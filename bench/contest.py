@@ -7,12 +7,16 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import cv2
 import numpy as np
+from command import Command, command_for, one_node
 from constants import constants
 from numpy.typing import DTypeLike
+from ops import op_of, takes_border
+from pictures import Pictures
+from pictures import tile as tile
 from vxlite import Array, Context, Graph, Handle, Library
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -31,12 +35,43 @@ PHOTO_FORMATS: dict[str, tuple[DTypeLike, int]] = {
 }
 
 
+@dataclass(frozen=True)
+class Border:
+    ours: str
+    opencv: int
+    # The mode of `np.pad`.
+    numpy: Literal["constant", "edge", "reflect"]
+
+
+BORDERS = {
+    "constant": Border("VX_BORDER_CONSTANT", cv2.BORDER_CONSTANT, "constant"),
+    "replicate": Border("VX_BORDER_REPLICATE", cv2.BORDER_REPLICATE, "edge"),
+    "mirror": Border("VXL_BORDER_MIRROR", cv2.BORDER_REFLECT_101, "reflect"),
+    "undefined": Border("VX_BORDER_UNDEFINED", cv2.BORDER_REPLICATE, "edge"),
+}
+
+
+class NotApplicableError(Exception):
+    """The workload has no meaning at this size, or with this border."""
+
+
 @dataclass
 class Ours:
     """One job in vxlite: as a verified graph and, where there is one, as a vxu call."""
 
     graph: Callable[[], object]
     immediate: Callable[[], object] | None = None
+    # If it is a single node.
+    op: str = ""
+    # In its inputs and outputs.
+    bytes: int = 0
+    command: Command | None = None
+
+    def __post_init__(self) -> None:
+        if isinstance(graph := self.graph, Graph):
+            self.graph = graph.process
+            self.bytes = graph.context.bytes_of(graph.handles.values())
+            self.command = command_for(graph)
 
 
 @dataclass
@@ -51,7 +86,8 @@ class Rival:
 @dataclass
 class Contest:
     ours: Ours
-    peer: Callable[[], object]
+    # In OpenCV, if it has anything like it.
+    peer: Callable[[], object] | None
     # The share of the two results that agree, once both have run, and the least that is right.
     agreement: Callable[[], float]
     required: float = 1
@@ -73,38 +109,44 @@ def aligned(values: Array) -> Array:
 
 
 def share_within(ours: Array, theirs: Array, tolerance: float = 0) -> float:
-    return float(np.mean(np.abs(ours.astype(np.float64) - theirs) <= tolerance))
-
-
-def tile(photo: Array, width: int, height: int) -> Array:
-    """The photograph mirrored out to that size: enlarging it would blur its detail."""
-    padding = ((0, max(0, height - photo.shape[0])), (0, max(0, width - photo.shape[1])), (0, 0))
-    return np.pad(photo, padding[: photo.ndim], "symmetric")[:height, :width]
+    if ours.dtype == theirs.dtype and ours.dtype.char in "BHhf" and ours.shape == theirs.shape:
+        distances = cv2.absdiff(ours.reshape(1, -1), theirs.reshape(1, -1))
+    else:
+        distances = np.abs(
+            np.subtract(ours, theirs, dtype=np.result_type(ours, theirs, np.float32))
+        )
+    limit = tolerance if distances.dtype.kind == "f" else int(tolerance)
+    return np.count_nonzero(distances <= limit) / distances.size
 
 
 class Bench(Context):
-    """A context, and inputs of one size. `photos` is a stereo pair in RGB, or None for noise."""
+    """A context, and inputs of one size. A `border` replaces each workload's usual one."""
 
-    def __init__(
-        self, library: Library, width: int, height: int, photos: Sequence[Array] | None
-    ) -> None:
+    def __init__(self, library: Library, pictures: Pictures, border: str, threads: int) -> None:
         super().__init__(library)
-        self.width, self.height, self.photos = width, height, photos
+        self.pictures, self.photos = pictures, pictures.photos
+        self.width, self.height = pictures.width, pictures.height
+        self.forced_border = border
+        self.usually("replicate")
+        if threads:
+            self.set("Context", self.handle, "VXL_CONTEXT_THREADS", ctypes.c_uint32(threads))
+
+    def make_even(self) -> None:
+        self.width -= self.width % 2
+        self.height -= self.height % 2
+
+    def usually(self, border: str) -> None:
+        """Sets the workload's usual border."""
+        self.border_name = self.forced_border or border
+        self.border = BORDERS[self.border_name]
+
+    def inside(self, image: Array, frame: int) -> Array:
+        """For a peer that has only the usual border: the part where no other border shows."""
+        return image[frame:-frame, frame:-frame] if self.forced_border else image
 
     def picture(self, dtype: DTypeLike = np.uint8, channels: int = 1, which: int = 0) -> Array:
         """One of two inputs, over the type's range: a float's is 0 to 1."""
-        if self.photos:
-            rgb = np.ascontiguousarray(tile(self.photos[which], self.width, self.height))
-        else:
-            shape = (self.height, self.width, 3)
-            rgb = np.random.default_rng(which).integers(0, 256, shape, np.uint8)
-        grey = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY) if self.photos else rgb[..., 0]
-        values = grey if channels == 1 else np.dstack([rgb, grey])[..., :channels]
-        if np.dtype(dtype).kind == "f":
-            return aligned((values / 255).astype(dtype))
-        limits = np.iinfo(np.dtype(dtype).name)
-        step = (limits.max - limits.min) // 255
-        return aligned((values.astype(np.int64) * step + limits.min).astype(dtype))
+        return aligned(self.pictures.get(dtype, channels, which)[: self.height, : self.width])
 
     def yaml(
         self,
@@ -112,36 +154,42 @@ class Bench(Context):
         objects: Mapping[str, Array | Handle | Path | None],
         params: Mapping[str, object],
     ) -> Graph:
+        if self.forced_border:
+            raise NotApplicableError
         return Graph(self, ROOT / path, objects, params)
 
     def node(
         self,
         function: str,
         *arguments: object,
-        border: str = "VX_BORDER_REPLICATE",
         immediate: Sequence[Any] | None = None,
+        keys: str = "",
     ) -> Ours:
         """A graph of one node, with its arguments as `Context.call` takes them. For "vxAddNode"
-        it also finds vxuAdd. `immediate` is that function's name and arguments, if they differ."""
+        it also finds vxuAdd. `immediate` is that function's name and arguments, if they differ.
+        With the arguments' `keys` in YAML, or _ for a default, the command can run it too."""
+        op = op_of(function)
+        if self.forced_border and not takes_border(op):
+            raise NotApplicableError
         converted = self.convert(arguments)
         graph = self.create("vxCreateGraph")
         node = self.checked(self.function(function, Handle)(graph, *converted))
-        mode = (ctypes.c_int32 * 5)(constants()[border])
-        size = ctypes.c_size_t(ctypes.sizeof(mode))
-        self.call("vxSetNodeAttribute", node, "VX_NODE_BORDER", mode, size)
-        self.call("vxSetContextAttribute", self.handle, "VX_CONTEXT_IMMEDIATE_BORDER", mode, size)
+        mode = (ctypes.c_int32 * 5)(constants()[self.border.ours])
+        self.set("Node", node, "VX_NODE_BORDER", mode)
+        self.set("Context", self.handle, "VX_CONTEXT_IMMEDIATE_BORDER", mode)
         self.call("vxVerifyGraph", graph)
         name, *rest = immediate or ("vxu" + function[2:].removesuffix("Node"), *converted)
-        ours = Ours(self.repeatable("vxProcessGraph", graph))
+        ours = Ours(self.repeatable("vxProcessGraph", graph), None, op, self.bytes_of(converted))
         if immediate or hasattr(self.library.core, name):
             ours.immediate = self.repeatable(name, self.handle, *rest)
+        if keys:
+            pairs = zip(keys.split(), arguments, strict=True)
+            ours.command = one_node(op, self.border_name, {k: v for k, v in pairs if k != "_"})
         return ours
 
     def repeatable(self, function: str, *arguments: object) -> Callable[[], object]:
-        """A call that has worked once, with as little Python around it as OpenCV's have."""
-        converted = self.convert(arguments)
-        self.call(function, *converted)
-        return partial(self.function(function), *converted)
+        """A call with as little Python around it as OpenCV's have."""
+        return partial(self.function(function), *self.convert(arguments))
 
 
 Workloads = dict[str, Callable[[Bench], Contest]]

@@ -8,8 +8,6 @@ from __future__ import annotations
 
 import ctypes
 import hashlib
-import inspect
-import os
 import subprocess
 from collections.abc import Callable, Sequence
 from ctypes import byref, c_int32, c_uint8, c_uint16, c_uint64, c_void_p
@@ -21,7 +19,7 @@ from pathlib import Path
 import halide as hl
 import numpy as np
 from contest import Bench, Rival, share_within, zeros
-from timing import Job, race
+from timing import THREADS, Job, race
 from vxlite import Array
 
 x, y = hl.Var("x"), hl.Var("y")
@@ -31,7 +29,8 @@ TYPES = {"uint8": hl.UInt(8), "uint16": hl.UInt(16), "float32": hl.Float(32)}
 MARGIN_X, MARGIN_Y = 384, 16
 STRIP_HEIGHTS = (8, 16, 32, 64, 128, 256)
 AUTOSCHEDULERS = ("Mullapudi2016", "Adams2019")
-THREADS = len(os.sched_getaffinity(0))
+# They take up to ten seconds, so they plan for one size.
+PLANNED_WIDTH, PLANNED_HEIGHT = 1920, 1080
 
 
 @dataclass
@@ -51,10 +50,10 @@ class Schedule:
     autoscheduler: str = ""
     choice: int = 0
     # Native vectors of a stage's own type in each step of its loop.
-    vectors: int = 2
+    vectors: float = 2
 
     def __str__(self) -> str:
-        return self.autoscheduler or f"choice{self.choice}-vectors{self.vectors}"
+        return self.autoscheduler or f"choice{self.choice}-vectors{self.vectors:g}"
 
 
 class Buffer(ctypes.Structure):
@@ -136,25 +135,32 @@ class Peer:
         self.buffers = [*(padded_buffer(bench, pixels) for pixels in inputs), buffer_over(output)]
         cache_folder = bench.library.folder.parent / "halide" / version("halide")
         load_runtime(cache_folder)
-        module = inspect.getfile(define)
-        sources = b"".join(Path(file).read_bytes() for file in (__file__, module))
+        files = sorted(Path(__file__).parent.glob("halide_*.py"))
+        sources = b"".join(file.read_bytes() for file in files)
         digest = hashlib.sha256(sources + str(hl.get_host_target()).encode()).hexdigest()[:12]
         self.folder = cache_folder / f"{define.__name__}-{digest}"
         self.folder.mkdir(exist_ok=True)
+        self.to_planned = PLANNED_WIDTH / bench.width, PLANNED_HEIGHT / bench.height
         self.record = self.folder / f"best-{bench.width}x{bench.height}"
 
     def parameters(self) -> list[hl.ImageParam]:
         return [hl.ImageParam(TYPES[pixels.dtype.name], 2) for pixels in self.inputs]
 
+    def estimates(self, buffer: Buffer) -> list[hl.Range]:
+        sides = zip((buffer.dim[0:2], buffer.dim[4:6]), self.to_planned, strict=True)
+        return [
+            hl.Range(start, round((extent + 2 * start) * scale) - 2 * start)
+            for (start, extent), scale in sides
+        ]
+
     def compile(self, schedule: Schedule, object_file: Path) -> None:
-        """An autoscheduler plans for the first size that it meets."""
         images, strip_height = self.parameters(), hl.Param(hl.Int(32), "strip_height", 32)
         algorithm = self.define(*images)
         pipeline = hl.Pipeline(algorithm.output)
         target = hl.get_host_target().with_feature(hl.TargetFeature.NoRuntime)
         if schedule.autoscheduler:
             for image, buffer in zip([*images, algorithm.output], self.buffers, strict=True):
-                image.set_estimates([hl.Range(*buffer.dim[at : at + 2]) for at in (0, 4)])
+                image.set_estimates(self.estimates(buffer))
             plugin = f"libautoschedule_{schedule.autoscheduler.lower()}.so"
             hl.load_plugin(str(Path(hl.install_dir(), "lib64", plugin)))
             settings = {"parallelism": str(THREADS)}
@@ -195,16 +201,20 @@ class Peer:
 
     def fastest(self, tunes: bool) -> tuple[str, Job]:
         """With the schedule's name. Until it has been tuned at this size, only the strips vary."""
+        widest = 2.0
+        native = hl.get_host_target().natural_vector_size(hl.UInt(8))
+        while widest * native > self.output[0].nbytes:
+            widest /= 2
         if tunes:
             choices = range(len(self.define(*self.parameters()).choices))
-            schedules = [Schedule("", choice, vectors) for choice in choices for vectors in (1, 2)]
+            schedules = [Schedule("", each, widest / part) for each in choices for part in (1, 2)]
             best = self.tune([*schedules, *map(Schedule, AUTOSCHEDULERS)])
             self.record.write_text("{} {}".format(*best))
         elif self.record.exists():
             library, rows = self.record.read_text().split()
             best = library, int(rows)
         else:
-            best = self.tune([Schedule()])
+            best = self.tune([Schedule(vectors=widest)])
         return "{}-rows{}".format(*best).removesuffix("-rows0"), self.job(*best)
 
 

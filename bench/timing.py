@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+import os
 import statistics
 import time
 from collections.abc import Callable, Mapping
@@ -10,7 +12,9 @@ from typing import TypeVar
 Job = Callable[[], object]
 Key = TypeVar("Key")
 
-FEWEST_TURNS, MOST_TURNS = 3, 5
+THREADS = len(os.sched_getaffinity(0))
+# For each turn: a job sits it out once it has used this many times its seconds.
+PATIENCE = (math.inf, math.inf, 4, 1, 1)
 # Each library's idle threads spin for a moment, and would slow the other's first runs.
 SECONDS_BETWEEN_TURNS = 0.001
 
@@ -30,8 +34,8 @@ def race(jobs: Mapping[Key, Job], seconds: float) -> dict[Key, float]:
     """The median milliseconds of each, over about that many seconds. The median leaves out a cold
     first run, so there is no warm-up."""
     times: dict[Key, list[float]] = {key: [] for key in jobs}
-    for turn in range(MOST_TURNS):
+    for patience in PATIENCE:
         for key, job in jobs.items():
-            if turn < FEWEST_TURNS or sum(times[key]) < seconds:
-                times[key] += take_turn(job, seconds / MOST_TURNS)
-    return {key: 1000 * statistics.median(own) for key, own in times.items()}
+            if sum(times[key]) < patience * seconds:
+                times[key] += take_turn(job, seconds / len(PATIENCE))
+    return {key: 1000 * statistics.median_low(own) for key, own in times.items()}

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
 from ctypes import byref, c_char_p, c_int32, c_size_t, c_uint16, c_uint32, c_void_p
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -83,6 +85,9 @@ class Context:
         self.library = library
         self.handle: Handle = self.function("vxCreateContext", Handle)()
         self.arrays: list[Array] = []
+        # By handle: each image's planes, and the bytes of each image, tensor and pyramid.
+        self.planes: dict[int | None, Sequence[Array]] = {}
+        self.sizes: dict[int | None, int] = {}
         self.files: list[c_void_p] = []
 
     def function(self, name: str, result: type = c_int32) -> Any:  # noqa: ANN401
@@ -106,6 +111,10 @@ class Context:
     def call(self, name: str, *arguments: object) -> None:
         if self.function(name)(*self.convert(arguments)) != 0:
             raise RuntimeError(f"{name}: {self.library.core.vxlGetLastError().decode()}")
+
+    def set(self, kind: str, handle: Handle, attribute: str, value: Any) -> None:  # noqa: ANN401
+        size = c_size_t(ctypes.sizeof(value))
+        self.call(f"vxSet{kind}Attribute", handle, attribute, byref(value), size)
 
     def checked(self, handle: Handle) -> Handle:
         self.call("vxGetStatus", handle)
@@ -131,9 +140,27 @@ class Context:
             layouts[0].step_and_bits[1] = 1
         pointers = (c_void_p * len(planes))(*(plane.ctypes.data for plane in planes))
         name = format or FORMATS[first.dtype.name, channels]
-        return self.create(
+        image = self.create(
             "vxCreateImageFromHandle", name, layouts, pointers, "VX_MEMORY_TYPE_HOST"
         )
+        self.planes[image.value] = planes
+        self.sizes[image.value] = sum(plane.nbytes for plane in planes)
+        return image
+
+    def tensor(self, values: Array) -> Handle:
+        """Over the array, whose last axis is its first dimension. 16-bit values are Q7.8."""
+        self.arrays.append(values)
+        dims, strides = ((c_size_t * values.ndim)(*s[::-1]) for s in (values.shape, values.strides))
+        kind = f"VX_TYPE_{values.dtype.name.upper()}", 8 if values.dtype == np.int16 else 0
+        memory = strides, values.ctypes, "VX_MEMORY_TYPE_HOST"
+        tensor = self.create(
+            "vxCreateTensorFromHandle", c_size_t(values.ndim), dims, *kind, *memory
+        )
+        self.sizes[tensor.value] = values.nbytes
+        return tensor
+
+    def bytes_of(self, arguments: Iterable[object]) -> int:
+        return sum(self.sizes.get(each.value, 0) for each in arguments if isinstance(each, Handle))
 
     def filled(self, handle: Handle, copy: str, values: Array) -> Handle:
         """Writes all of a matrix, LUT or the like, with its vxCopy... function."""
@@ -149,6 +176,12 @@ class Context:
         kind = f"VX_TYPE_{value.dtype.name.upper()}"
         return self.create("vxCreateScalar", kind, np.array(value).ctypes)
 
+    def keypoints(self, points: Array) -> Handle:
+        length = c_size_t(len(points))
+        array = self.create("vxCreateArray", "VX_TYPE_KEYPOINT", length)
+        self.call("vxAddArrayItems", array, length, points.ctypes, c_size_t(KEYPOINT.itemsize))
+        return array
+
     def items(self, array: Handle, dtype: np.dtype[Any] = KEYPOINT) -> Array:
         count = c_size_t()
         size = c_size_t(ctypes.sizeof(count))
@@ -160,6 +193,9 @@ class Context:
         return items
 
     def close(self) -> None:
+        """Also reports a failure in a call that was being timed."""
+        if error := self.library.core.vxlGetLastError():
+            raise RuntimeError(error.decode())
         for file in self.files:
             self.library.yaml.vxlCloseGraphFile(byref(file))
         self.call("vxReleaseContext", byref(self.handle))
@@ -178,6 +214,8 @@ class Graph:
         self.context = context
         self.file = c_void_p()
         handles = context.convert(list(objects.values()))
+        self.path, self.params = path, params
+        self.handles = dict(zip(objects, handles, strict=True))
         bindings = (Binding * (len(objects) + 1))(
             *(
                 Binding(name.encode(), None, bytes(handle))
@@ -197,11 +235,19 @@ class Graph:
             raise RuntimeError(yaml.vxlGetLoadError().decode())
         context.files.append(self.file)
         context.call("vxVerifyGraph", self.graph)
-        self.process = context.function("vxProcessGraph")
+        self.process = partial(context.function("vxProcessGraph"), self.graph)
 
     def __call__(self) -> None:
-        if self.process(self.graph) != 0:
+        if self.process() != 0:
             raise RuntimeError(self.context.library.core.vxlGetLastError().decode())
+
+    def outputs(self) -> list[str]:
+        """The names that the file lists."""
+        describe = self.context.library.yaml.vxlGetGraphOutput
+        # A vxl_port_info_t starts with its name.
+        describe.restype = ctypes.POINTER(c_char_p)
+        ports = itertools.takewhile(bool, (describe(self.file, i) for i in itertools.count()))
+        return [port[0].decode() for port in ports]
 
     def object(self, name: str) -> Handle:
         handle: Handle = self.context.library.yaml.vxlGetGraphObject(self.file, name.encode())

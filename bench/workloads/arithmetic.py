@@ -24,7 +24,8 @@ def binary(
 ) -> Contest:
     a, b = pair(bench, dtype)
     ours, theirs = zeros(a.shape, dtype), zeros(a.shape, dtype)
-    node = bench.node(f"vx{name}Node", a, b, *settings, ours)
+    keys = f"input1 input2 {'_ ' * len(settings)}output"
+    node = bench.node(f"vx{name}Node", a, b, *settings, ours, keys=keys)
     return Contest(node, partial(peer, a, b, theirs), lambda: share_within(ours, theirs))
 
 

@@ -46,16 +46,14 @@ def image_over(bench: Bench, pixels: Array, layout: str) -> Handle:
     image = bench.image(*planes, format=f"VX_DF_IMAGE_{layout.upper()}")
     if not layout.startswith("rgb"):
         space = ctypes.c_int32(bench.convert(["VX_COLOR_SPACE_BT601_625"])[0])
-        size = ctypes.c_size_t(ctypes.sizeof(space))
-        bench.call("vxSetImageAttribute", image, "VX_IMAGE_SPACE", ctypes.byref(space), size)
+        bench.set("Image", image, "VX_IMAGE_SPACE", space)
     return image
 
 
 def color_convert(bench: Bench, source: str, result: str) -> Contest:
     """OpenCV's YUV has the restricted range, and its U and V are those of one pixel, so the results
     are only alike."""
-    bench.width -= bench.width % 2
-    bench.height -= bench.height % 2
+    bench.make_even()
     photo, pixels = bench.picture(channels=3), blank(bench, source)
     images = [image_over(bench, pixels, source)]
     bench.call("vxuColorConvert", bench.handle, photo, images[0])

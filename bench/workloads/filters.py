@@ -8,11 +8,10 @@ from functools import partial
 
 import cv2
 import numpy as np
-from contest import Bench, Contest, Workloads, aligned, share_within, zeros
+from contest import Bench, Border, Contest, Workloads, aligned, share_within, zeros
 from numpy.typing import DTypeLike
-from vxlite import Array, Handle
+from vxlite import Array
 
-REPLICATE = cv2.BORDER_REPLICATE
 DEPTHS: dict[str, DTypeLike] = {"u8": np.uint8, "u16": np.uint16, "f32": np.float32}
 FORMATS = {
     f"{name}x{channels}": (dtype, channels)
@@ -32,15 +31,23 @@ def close(ours: Array, theirs: Array) -> float:
 def box3x3(bench: Bench) -> Contest:
     image = bench.picture()
     ours, theirs = outputs(image)
-    peer = partial(cv2.blur, image, (3, 3), theirs, borderType=REPLICATE)
-    return Contest(bench.node("vxBox3x3Node", image, ours), peer, partial(close, ours, theirs))
+    peer = partial(cv2.blur, image, (3, 3), theirs, borderType=bench.border.opencv)
+    return Contest(
+        bench.node("vxBox3x3Node", image, ours, keys="input output"),
+        peer,
+        partial(close, ours, theirs),
+    )
 
 
 def gaussian3x3(bench: Bench) -> Contest:
     image = bench.picture()
     ours, theirs = outputs(image)
-    peer = partial(cv2.GaussianBlur, image, (3, 3), 0, theirs, borderType=REPLICATE)
-    return Contest(bench.node("vxGaussian3x3Node", image, ours), peer, partial(close, ours, theirs))
+    peer = partial(cv2.GaussianBlur, image, (3, 3), 0, theirs, borderType=bench.border.opencv)
+    return Contest(
+        bench.node("vxGaussian3x3Node", image, ours, keys="input output"),
+        peer,
+        partial(close, ours, theirs),
+    )
 
 
 def convolve(bench: Bench, size: int, dtype: DTypeLike) -> Contest:
@@ -50,13 +57,12 @@ def convolve(bench: Bench, size: int, dtype: DTypeLike) -> Contest:
     scale = ctypes.c_uint32(1 << int(weights.sum()).bit_length())
     kernel = bench.create("vxCreateConvolution", c_size_t(size), c_size_t(size))
     bench.filled(kernel, "vxCopyConvolutionCoefficients", weights[::-1, ::-1])
-    attribute = "VX_CONVOLUTION_SCALE", ctypes.byref(scale), c_size_t(ctypes.sizeof(scale))
-    bench.call("vxSetConvolutionAttribute", kernel, *attribute)
+    bench.set("Convolution", kernel, "VX_CONVOLUTION_SCALE", scale)
     depth = cv2.CV_8U if dtype is np.uint8 else cv2.CV_16S
     floats = (weights / scale.value).astype(np.float32)
     return Contest(
         bench.node("vxConvolveNode", image, kernel, ours),
-        partial(cv2.filter2D, image, depth, floats, theirs, borderType=REPLICATE),
+        partial(cv2.filter2D, image, depth, floats, theirs, borderType=bench.border.opencv),
         partial(close, ours, theirs),
     )
 
@@ -69,7 +75,7 @@ def filter2d(bench: Bench, size: int, dtype: DTypeLike, channels: int) -> Contes
     kernel = bench.create("vxCreateMatrix", "VX_TYPE_FLOAT32", c_size_t(size), c_size_t(size))
     return Contest(
         bench.node("vxlFilter2DNode", image, bench.filled(kernel, "vxCopyMatrix", weights), ours),
-        partial(cv2.filter2D, image, -1, weights, theirs, borderType=REPLICATE),
+        partial(cv2.filter2D, image, -1, weights, theirs, borderType=bench.border.opencv),
         partial(close, ours, theirs),
     )
 
@@ -79,17 +85,21 @@ def gaussian(bench: Bench, size: int, dtype: DTypeLike, channels: int) -> Contes
     ours, theirs = outputs(image)
     sigma = 0.15 * size + 0.35
     return Contest(
-        bench.node("vxlGaussianNode", image, size, sigma, ours),
-        partial(cv2.GaussianBlur, image, (size, size), sigma, theirs, borderType=REPLICATE),
+        bench.node("vxlGaussianNode", image, size, sigma, ours, keys="input size sigma output"),
+        partial(
+            cv2.GaussianBlur, image, (size, size), sigma, theirs, borderType=bench.border.opencv
+        ),
         partial(close, ours, theirs),
     )
 
 
-def exact_bilateral(image: Array, size: int, space: float, values: float, is_round: bool) -> Array:
+def exact_bilateral(
+    border: Border, image: Array, size: int, space: float, values: float, is_round: bool
+) -> Array:
     """Of a few rows at the top."""
-    radius, rows = size // 2, 8
-    pixels = np.atleast_3d(image[: rows + radius]).astype(np.float64)
-    padded = np.pad(pixels, ((radius, 0), (radius, radius), (0, 0)), "edge")
+    radius, rows = size // 2, 4
+    pixels = np.atleast_3d(image[: rows + radius + 1]).astype(np.float64)
+    padded = np.pad(pixels, ((radius, 0), (radius, radius), (0, 0)), border.numpy)
     sums, totals = np.zeros_like(pixels[:rows]), np.zeros_like(pixels[:rows, :, :1])
     for y, x in np.ndindex(size, size):
         neighbours = padded[y : y + rows, x : x + image.shape[1]]
@@ -100,16 +110,6 @@ def exact_bilateral(image: Array, size: int, space: float, values: float, is_rou
         sums += weights * neighbours
         totals += weights
     return np.reshape(sums / totals, image[:rows].shape)
-
-
-def tensor_over(bench: Bench, values: Array) -> Handle:
-    dims, strides = (np.array(each[::-1], np.uintp) for each in (values.shape, values.strides))
-    bench.arrays.append(values)
-    kind = f"VX_TYPE_{values.dtype.name.upper()}", 8 if values.dtype == np.int16 else 0
-    memory = strides.ctypes, values.ctypes, "VX_MEMORY_TYPE_HOST"
-    return bench.create(
-        "vxCreateTensorFromHandle", c_size_t(values.ndim), dims.ctypes, *kind, *memory
-    )
 
 
 def bilateral(
@@ -126,14 +126,14 @@ def bilateral(
     given = aligned(given if dtype is np.uint8 else given.astype(np.float32))
     theirs = zeros(given.shape, given.dtype)
     if on_tensors:
-        source, result = tensor_over(bench, image), tensor_over(bench, ours)
+        source, result = bench.tensor(image), bench.tensor(ours)
         node = bench.node("vxBilateralFilterNode", source, size, space, values, result)
     else:
         node = bench.node("vxlBilateralNode", image, size, space, values, ours)
-    exact = exact_bilateral(image, size, space, values, on_tensors)
+    exact = exact_bilateral(bench.border, image, size, space, values, on_tensors)
     return Contest(
         node,
-        partial(cv2.bilateralFilter, given, size, values, space, theirs, REPLICATE),
+        partial(cv2.bilateralFilter, given, size, values, space, theirs, bench.border.opencv),
         lambda: close(ours[: len(exact)], exact),
     )
 
@@ -143,8 +143,8 @@ def sobel_f32(bench: Bench, size: int) -> Contest:
     ours, theirs = outputs(image), outputs(image)
 
     def peer() -> None:
-        cv2.Sobel(image, -1, 1, 0, theirs[0], size, borderType=REPLICATE)
-        cv2.Sobel(image, -1, 0, 1, theirs[1], size, borderType=REPLICATE)
+        cv2.Sobel(image, -1, 1, 0, theirs[0], size, borderType=bench.border.opencv)
+        cv2.Sobel(image, -1, 0, 1, theirs[1], size, borderType=bench.border.opencv)
 
     node = bench.node("vxlSobelNode", image, size, *ours)
     return Contest(node, peer, lambda: share_within(np.stack(ours), np.stack(theirs), 1e-3))

@@ -8,8 +8,6 @@ import cv2
 import numpy as np
 from contest import Bench, Contest, Workloads, aligned, share_within, zeros
 
-REPLICATE = cv2.BORDER_REPLICATE
-
 
 def sobel(bench: Bench, size: int) -> Contest:
     image = bench.picture()
@@ -17,18 +15,19 @@ def sobel(bench: Bench, size: int) -> Contest:
     ours = [zeros(image.shape, np.int32 if size == 7 else np.int16) for _ in range(2)]
     theirs = [zeros(image.shape, np.float32 if size == 7 else np.int16) for _ in range(2)]
     depth = cv2.CV_32F if size == 7 else cv2.CV_16S
+    border = bench.border.opencv
 
     def peer() -> None:
-        if size == 3:
-            cv2.spatialGradient(image, theirs[0], theirs[1], borderType=REPLICATE)
+        if size == 3 and border != cv2.BORDER_CONSTANT:
+            cv2.spatialGradient(image, theirs[0], theirs[1], borderType=border)
         else:
-            cv2.Sobel(image, depth, 1, 0, theirs[0], size, borderType=REPLICATE)
-            cv2.Sobel(image, depth, 0, 1, theirs[1], size, borderType=REPLICATE)
+            cv2.Sobel(image, depth, 1, 0, theirs[0], size, borderType=border)
+            cv2.Sobel(image, depth, 0, 1, theirs[1], size, borderType=border)
 
     if size == 3:
-        node = bench.node("vxSobel3x3Node", image, *ours)
+        node = bench.node("vxSobel3x3Node", image, *ours, keys="input output_x output_y")
     else:
-        node = bench.node("vxlSobelNode", image, size, *ours)
+        node = bench.node("vxlSobelNode", image, size, *ours, keys="input size output_x output_y")
     return Contest(node, peer, lambda: share_within(np.stack(ours), np.stack(theirs)))
 
 

@@ -75,8 +75,7 @@ def foreground(bench: Bench) -> Contest:
 
 
 def preview(bench: Bench) -> Contest:
-    bench.width -= bench.width % 2
-    bench.height -= bench.height % 2
+    bench.make_even()
     luma = bench.picture()
     chroma, half = (zeros((bench.height // 2, bench.width // 2, *rest)) for rest in ([2], []))
     ours, quarter, theirs = (zeros([(side + 3) // 4 for side in luma.shape]) for _ in range(3))
@@ -89,7 +88,9 @@ def preview(bench: Bench) -> Contest:
     frame = bench.image(luma, chroma, format="VX_DF_IMAGE_NV12")
     graph = bench.yaml("bench/graphs/preview.yaml", {"image": frame, "preview": ours}, {})
     halide = rival(bench, halide_graphs.preview, [luma], ours, frame=2)
-    return Contest(Ours(graph), peer, lambda: share_within(ours, theirs, 1), 1, halide)
+    job = Ours(graph)
+    job.bytes -= chroma.nbytes
+    return Contest(job, peer, lambda: share_within(ours, theirs, 1), 1, halide)
 
 
 def harris_corners(bench: Bench) -> Contest:

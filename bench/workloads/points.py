@@ -24,7 +24,7 @@ def gray(bench: Bench, dtype: DTypeLike, channels: int) -> Contest:
     # OpenCV's weights have 14 or 15 bits.
     tolerance = 1e-6 if dtype is np.float32 else 1 if dtype is np.uint8 else 3
     return Contest(
-        bench.node("vxlGrayNode", image, ours),
+        bench.node("vxlGrayNode", image, ours, keys="input output"),
         partial(cv2.cvtColor, image, code, theirs),
         lambda: share_within(ours, theirs, tolerance),
     )
@@ -160,7 +160,7 @@ def min_max_loc(bench: Bench, dtype: DTypeLike, locations: bool) -> Contest:
 def equalize_histogram(bench: Bench) -> Contest:
     image = bench.picture()
     ours, theirs = zeros(image.shape), zeros(image.shape)
-    node = bench.node("vxEqualizeHistNode", image, ours)
+    node = bench.node("vxEqualizeHistNode", image, ours, keys="input output")
     peer = partial(cv2.equalizeHist, image, theirs)
     return Contest(node, peer, lambda: share_within(ours, theirs, 1))
 

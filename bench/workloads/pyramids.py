@@ -3,19 +3,28 @@
 from __future__ import annotations
 
 import ctypes
+import math
 from ctypes import byref, c_size_t, c_uint32
 from functools import partial
 from itertools import pairwise
 
 import cv2
 import numpy as np
-from contest import Bench, Contest, Ours, Workloads, aligned, share_within, zeros
+from contest import (
+    Bench,
+    Contest,
+    NotApplicableError,
+    Ours,
+    Workloads,
+    aligned,
+    share_within,
+    zeros,
+)
 from numpy.typing import DTypeLike
 from vxlite import FORMATS, KEYPOINT, Addressing, Array, Handle
 
 LEVELS = 4
 ORB = 0.8408964
-MIRROR = "VXL_BORDER_MIRROR"
 
 
 def level_shapes(image: Array, levels: int, scale: float = 0.5) -> list[tuple[int, ...]]:
@@ -27,7 +36,16 @@ def level_shapes(image: Array, levels: int, scale: float = 0.5) -> list[tuple[in
 
 def new_pyramid(bench: Bench, like: Array, scale: float = 0.5) -> Handle:
     name = FORMATS[like.dtype.name, like.shape[2] if like.ndim == 3 else 1]
-    return bench.create("vxCreatePyramid", c_size_t(LEVELS), scale, *like.shape[1::-1], name)
+    pyramid = bench.create("vxCreatePyramid", c_size_t(LEVELS), scale, *like.shape[1::-1], name)
+    samples = sum(map(math.prod, level_shapes(like, LEVELS, scale)))
+    bench.sizes[pyramid.value] = samples * like.itemsize
+    return pyramid
+
+
+def halving_border(bench: Bench) -> int:
+    """OpenCV's mode. Its pyrDown has no constant border."""
+    bench.usually("mirror")
+    return cv2.BORDER_REPLICATE if bench.border_name == "constant" else bench.border.opencv
 
 
 def read_level(bench: Bench, pyramid: Handle, index: int, like: Array) -> Array:
@@ -43,29 +61,31 @@ def read_level(bench: Bench, pyramid: Handle, index: int, like: Array) -> Array:
 
 def half_scale(bench: Bench, size: int, dtype: DTypeLike = np.uint8, channels: int = 1) -> Contest:
     """OpenCV has only size 5 as one call."""
-    image = bench.picture(dtype, channels)
+    image, border = bench.picture(dtype, channels), halving_border(bench)
     ours, theirs = (zeros(level_shapes(image, 2)[1], dtype) for _ in range(2))
     smooth = zeros(image.shape, dtype)
 
     def peer() -> None:
         if size == 5:
-            cv2.pyrDown(image, theirs)
+            cv2.pyrDown(image, theirs, borderType=border)
             return
-        source = cv2.GaussianBlur(image, (3, 3), 0, smooth) if size == 3 else image
+        source = (
+            cv2.GaussianBlur(image, (3, 3), 0, smooth, borderType=border) if size == 3 else image
+        )
         cv2.resize(source, theirs.shape[1::-1], theirs, interpolation=cv2.INTER_NEAREST)
 
     def agreement() -> float:
         # At an odd size, OpenCV's nearest pixels drift from the even ones.
         expected = {1: image[::2, ::2], 3: smooth[::2, ::2], 5: theirs}[size]
-        return share_within(ours, expected, 1e-6)
+        return share_within(bench.inside(ours, 1), bench.inside(expected, 1), 1e-6)
 
-    node = bench.node("vxHalfScaleGaussianNode", image, ours, size, border=MIRROR)
+    node = bench.node("vxHalfScaleGaussianNode", image, ours, size)
     return Contest(node, peer, agreement)
 
 
 def gaussian(bench: Bench, scale: float, dtype: DTypeLike = np.uint8, channels: int = 1) -> Contest:
     """Both copy level 0, as cv::buildOpticalFlowPyramid does."""
-    image = bench.picture(dtype, channels)
+    image, border = bench.picture(dtype, channels), halving_border(bench)
     ours = new_pyramid(bench, image, scale)
     theirs = [zeros(shape, dtype) for shape in level_shapes(image, LEVELS, scale)]
     smooth = [zeros(level.shape, dtype) for level in theirs]
@@ -74,15 +94,16 @@ def gaussian(bench: Bench, scale: float, dtype: DTypeLike = np.uint8, channels: 
         np.copyto(theirs[0], image)
         for (fine, coarse), blurred in zip(pairwise(theirs), smooth, strict=False):
             if scale == 0.5:
-                cv2.pyrDown(fine, coarse)
+                cv2.pyrDown(fine, coarse, borderType=border)
             else:
-                cv2.GaussianBlur(fine, (5, 5), 0, blurred)
+                cv2.GaussianBlur(fine, (5, 5), 0, blurred, borderType=border)
                 cv2.resize(blurred, coarse.shape[1::-1], coarse, 0, 0, cv2.INTER_NEAREST_EXACT)
 
     def agreement() -> float:
-        return share_within(read_level(bench, ours, LEVELS - 1, theirs[-1]), theirs[-1], 1e-6)
+        top = read_level(bench, ours, LEVELS - 1, theirs[-1])
+        return share_within(bench.inside(top, 2), bench.inside(theirs[-1], 2), 1e-6)
 
-    node = bench.node("vxGaussianPyramidNode", image, ours, border=MIRROR)
+    node = bench.node("vxGaussianPyramidNode", image, ours)
     # OpenCV finds the nearest pixel with 16 bits of fraction, and so picks a few others.
     return Contest(node, peer, agreement, 1 if scale == 0.5 else 0.6)
 
@@ -110,11 +131,15 @@ def laplacian(bench: Bench, dtype: DTypeLike, reconstructs: bool) -> Contest:
         for large, detail, fine in zip(enlarged[::-1], details[::-1], restored[::-1], strict=True):
             coarse = cv2.add(cv2.pyrUp(coarse, large, large.shape[::-1]), detail, fine, dtype=depth)
 
+    def agreement() -> float:
+        # The standard also has its own rule for the edge.
+        detail = read_level(bench, pyramid, 0, details[0])
+        return share_within(detail[2:-2, 2:-2], details[0][2:-2, 2:-2], 4)
+
     pyramid, rest = new_pyramid(bench, details[0]), zeros(shapes[-1], dtype)
     node = bench.node("vxLaplacianPyramidNode", image, pyramid, rest)
     if not reconstructs:
-        detail = partial(read_level, bench, pyramid, 0, details[0])
-        return Contest(node, split, lambda: share_within(detail(), details[0], 4), 0.95)
+        return Contest(node, split, agreement)
     node.graph()
     split()
     ours = zeros(image.shape, dtype)
@@ -126,6 +151,9 @@ def flow(bench: Bench, window: int, builds: bool) -> Contest:
     """1,000 corners, turned and moved by up to about 10 pixels. OpenCV's Python binding takes no
     pyramids, so where they are not part of the job it gets one call for each level, on images that
     are made beforehand."""
+    if min(bench.width, bench.height) >> (LEVELS - 1) < window:
+        raise NotApplicableError
+    bench.usually("mirror")
     old = bench.picture()
     motion = cv2.getRotationMatrix2D((bench.width / 2, bench.height / 2), 400 / bench.width, 1)
     motion[:, 2] = motion[:, 2] + np.array([3.3, -2.4])
@@ -133,12 +161,10 @@ def flow(bench: Bench, window: int, builds: bool) -> Contest:
     corners = cv2.goodFeaturesToTrack(old, 1000, 0.001, 5).reshape(-1, 2)
     points = np.zeros(len(corners), KEYPOINT)
     points["x"], points["y"], points["tracking_status"] = *corners.T, 1
-    count = c_size_t(len(points))
-    arrays = [bench.create("vxCreateArray", "VX_TYPE_KEYPOINT", count) for _ in range(2)]
-    bench.call("vxAddArrayItems", arrays[0], count, points.ctypes, c_size_t(KEYPOINT.itemsize))
+    arrays = [bench.keypoints(points) for _ in range(2)]
     pyramids = [new_pyramid(bench, old) for _ in range(2)]
     makers = [
-        bench.node("vxGaussianPyramidNode", image, pyramid, border=MIRROR)
+        bench.node("vxGaussianPyramidNode", image, pyramid)
         for image, pyramid in zip((old, new), pyramids, strict=True)
     ]
     for maker in makers:
@@ -146,7 +172,7 @@ def flow(bench: Bench, window: int, builds: bool) -> Contest:
     unused = bench.create("vxCreateScalar", "VX_TYPE_BOOL", byref(ctypes.c_int32()))
     limits = "VX_TERM_CRITERIA_BOTH", bench.scalar(np.float32(0.01)), bench.scalar(np.uint32(30))
     arguments = *pyramids, arrays[0], *arrays, *limits, unused, c_size_t(window)
-    node = bench.node("vxOpticalFlowPyrLKNode", *arguments, border=MIRROR)
+    node = bench.node("vxOpticalFlowPyrLKNode", *arguments)
 
     moved, found = corners.copy(), np.zeros((len(corners), 1), np.uint8)
     track = partial(cv2.calcOpticalFlowPyrLK, status=found, winSize=(window, window))
@@ -169,11 +195,15 @@ def flow(bench: Bench, window: int, builds: bool) -> Contest:
     # On noise, the small levels have too little left to go by.
     required = 0.9 if bench.photos else 0.5
     if not builds:
+        # It reads only the windows, so a copy of the pyramids says nothing.
+        node.bytes = 0
         return Contest(node, level_by_level, agreement, required)
     steps = [*makers, node]
     ours = Ours(
         lambda: [step.graph() for step in steps],
         lambda: [step.immediate() for step in steps if step.immediate],
+        node.op,
+        2 * old.nbytes,
     )
     whole = partial(track, old, new, corners, moved, maxLevel=LEVELS - 1)
     return Contest(ours, whole, agreement, required)

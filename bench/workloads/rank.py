@@ -20,11 +20,20 @@ FORMATS = {
 }
 
 
-def their_filter(function: str, image: Array, mask: Array, output: Array) -> partial[object]:
+def their_filter(
+    bench: Bench, function: str, image: Array, mask: Array, output: Array
+) -> partial[object]:
+    """OpenCV's median always replicates."""
     if function == "median":
         return partial(cv2.medianBlur, image, len(mask), output)
     peer = cv2.dilate if function == "dilate" else cv2.erode
-    return partial(peer, image, mask, output, borderType=cv2.BORDER_REPLICATE)
+    return partial(peer, image, mask, output, borderType=bench.border.opencv, borderValue=(0,) * 4)
+
+
+def agreement(bench: Bench, function: str, size: int, ours: Array, theirs: Array) -> float:
+    if function == "median":
+        ours, theirs = bench.inside(ours, size // 2), bench.inside(theirs, size // 2)
+    return share_within(ours, theirs)
 
 
 def our_call(function: str, size: int) -> tuple[str, tuple[int, ...]]:
@@ -40,8 +49,8 @@ def square(bench: Bench, function: str, size: int, dtype: DTypeLike, channels: i
     name, sizes = our_call(function, size)
     return Contest(
         bench.node(name, image, *sizes, ours),
-        their_filter(function, image, np.ones((size, size), np.uint8), theirs),
-        lambda: share_within(ours, theirs),
+        their_filter(bench, function, image, np.ones((size, size), np.uint8), theirs),
+        partial(agreement, bench, function, size, ours, theirs),
     )
 
 
@@ -56,8 +65,10 @@ def square_of_bits(bench: Bench, function: str, size: int) -> Contest:
     name, sizes = our_call(function, size)
     return Contest(
         bench.node(name, source, *sizes, result),
-        their_filter(function, image, np.ones((size, size), np.uint8), theirs),
-        lambda: share_within(np.unpackbits(ours, 1, bench.width, "little"), theirs),
+        their_filter(bench, function, image, np.ones((size, size), np.uint8), theirs),
+        lambda: agreement(
+            bench, function, size, np.unpackbits(ours, 1, bench.width, "little"), theirs
+        ),
     )
 
 
@@ -79,8 +90,8 @@ def non_linear_filter(bench: Bench, function: str, pattern: str, size: int) -> C
     theirs_is = {"median": "median", "max": "dilate", "min": "erode"}[function]
     return Contest(
         bench.node("vxNonLinearFilterNode", choice, image, mask, ours),
-        their_filter(theirs_is, image, cells, theirs),
-        lambda: share_within(ours, theirs),
+        their_filter(bench, theirs_is, image, cells, theirs),
+        partial(agreement, bench, function, size, ours, theirs),
     )
 
 

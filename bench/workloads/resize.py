@@ -6,6 +6,7 @@ from functools import partial
 
 import cv2
 from contest import PHOTO_FORMATS, Bench, Contest, Workloads, share_within, zeros
+from vxlite import Array
 
 FILTERS = {
     "nearest": ("VX_INTERPOLATION_NEAREST_NEIGHBOR", cv2.INTER_NEAREST),
@@ -30,14 +31,20 @@ def resize(bench: Bench, name: str, scale: str, form: str, standard: bool = Fals
     peer = partial(cv2.resize, image, size, theirs, interpolation=flag)
     level = {1: 1, 2: 257, 4: 1 / 255}[image.itemsize]
 
+    def within(expected: Array, tolerance: float) -> float:
+        # OpenCV always replicates.
+        return share_within(bench.inside(ours, 5), bench.inside(expected, 5), tolerance)
+
     if name == "nearest":
+        # A shrink leaves rows unread.
+        node.bytes -= int(image.nbytes * max(0, 1 - SCALES[scale]))
         # OpenCV's fastest rule is half a pixel off, and its exact one rounds in fixed point.
         exact = cv2.resize(image, size, interpolation=cv2.INTER_NEAREST_EXACT)
-        return Contest(node, peer, lambda: share_within(ours, exact), 0.6)
+        return Contest(node, peer, partial(within, exact, 0), 0.6)
     if name in ("cubic", "lanczos"):
         # OpenCV's have a = -0.75 and four lobes.
-        return Contest(node, peer, lambda: share_within(ours, theirs, 16 * level), 0.95)
-    return Contest(node, peer, lambda: share_within(ours, theirs, level))
+        return Contest(node, peer, partial(within, theirs, 16 * level), 0.95)
+    return Contest(node, peer, partial(within, theirs, level))
 
 
 def scales_of(name: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""The tensor nodes, copy and select, on tensors of the image's size."""
+"""The tensor nodes, copy, select and scalar_operation, on tensors of the image's size."""
 
 from __future__ import annotations
 
@@ -9,26 +9,16 @@ import cv2
 import numpy as np
 from contest import Bench, Contest, Workloads, aligned, share_within, zeros
 from numpy.typing import DTypeLike
-from vxlite import Array, Handle
 
 SATURATE = "VX_CONVERT_POLICY_SATURATE"
 TYPES = {"u8": np.uint8, "s8": np.int8, "q7.8": np.int16}
 
 
-def tensor(bench: Bench, values: Array) -> Handle:
-    """Over the array's memory. 16-bit values have 8 fraction bits."""
-    bench.arrays.append(values)
-    dims, strides = ((c_size_t * values.ndim)(*s[::-1]) for s in (values.shape, values.strides))
-    kind = f"VX_TYPE_{values.dtype.name.upper()}", 8 if values.dtype == np.int16 else 0
-    memory = strides, values.ctypes, "VX_MEMORY_TYPE_HOST"
-    return bench.create("vxCreateTensorFromHandle", c_size_t(values.ndim), dims, *kind, *memory)
-
-
 def add(bench: Bench, dtype: DTypeLike) -> Contest:
     a, b = (bench.picture(dtype, which=which) for which in range(2))
     ours, theirs = zeros(a.shape, dtype), zeros(a.shape, dtype)
-    inputs = tensor(bench, a), tensor(bench, b)
-    node = bench.node("vxTensorAddNode", *inputs, SATURATE, tensor(bench, ours))
+    inputs = bench.tensor(a), bench.tensor(b)
+    node = bench.node("vxTensorAddNode", *inputs, SATURATE, bench.tensor(ours))
     return Contest(node, partial(cv2.add, a, b, theirs), lambda: share_within(ours, theirs))
 
 
@@ -36,8 +26,8 @@ def subtract_color(bench: Bench) -> Contest:
     """One colour, broadcast over the pixels."""
     image, color = bench.picture(channels=3), aligned(np.array([12, 34, 56], np.uint8))
     ours, theirs = zeros(image.shape), zeros(image.shape)
-    inputs = tensor(bench, image), tensor(bench, color)
-    node = bench.node("vxTensorSubtractNode", *inputs, SATURATE, tensor(bench, ours))
+    inputs = bench.tensor(image), bench.tensor(color)
+    node = bench.node("vxTensorSubtractNode", *inputs, SATURATE, bench.tensor(ours))
     peer = partial(cv2.subtract, image, np.array([12.0, 34, 56, 0]), theirs)
     return Contest(node, peer, lambda: share_within(ours, theirs))
 
@@ -45,9 +35,9 @@ def subtract_color(bench: Bench) -> Contest:
 def multiply(bench: Bench) -> Contest:
     a, b = (aligned(bench.picture(np.int16, which=which) // 16) for which in range(2))
     ours, theirs = zeros(a.shape, np.int16), zeros(a.shape, np.int16)
-    inputs = tensor(bench, a), tensor(bench, b), bench.scalar(np.float32(1))
+    inputs = bench.tensor(a), bench.tensor(b), bench.scalar(np.float32(1))
     policies = SATURATE, "VX_ROUND_POLICY_TO_NEAREST_EVEN"
-    node = bench.node("vxTensorMultiplyNode", *inputs, *policies, tensor(bench, ours))
+    node = bench.node("vxTensorMultiplyNode", *inputs, *policies, bench.tensor(ours))
     peer = partial(cv2.multiply, a, b, theirs, 1 / 256)
     return Contest(node, peer, lambda: share_within(ours, theirs))
 
@@ -57,7 +47,7 @@ def table_lookup(bench: Bench) -> Contest:
     ours, theirs = zeros(image.shape), zeros(image.shape)
     empty = bench.create("vxCreateLUT", "VX_TYPE_UINT8", c_size_t(256))
     lut = bench.filled(empty, "vxCopyLUT", table)
-    node = bench.node("vxTensorTableLookupNode", tensor(bench, image), lut, tensor(bench, ours))
+    node = bench.node("vxTensorTableLookupNode", bench.tensor(image), lut, bench.tensor(ours))
     return Contest(node, partial(cv2.LUT, image, table, theirs), lambda: share_within(ours, theirs))
 
 
@@ -66,7 +56,7 @@ def convert_depth(bench: Bench) -> Contest:
     values = aligned(bench.picture().astype(np.int16) * 128)
     ours, theirs = zeros(values.shape), zeros(values.shape)
     numbers = bench.scalar(np.float32(0.6)), bench.scalar(np.float32(0))
-    arguments = tensor(bench, values), SATURATE, *numbers, tensor(bench, ours)
+    arguments = bench.tensor(values), SATURATE, *numbers, bench.tensor(ours)
     peer = partial(cv2.convertScaleAbs, values, theirs, 1 / 256 / 0.6)
     node = bench.node("vxTensorConvertDepthNode", *arguments)
     return Contest(node, peer, lambda: share_within(ours, theirs, 1))
@@ -75,7 +65,7 @@ def convert_depth(bench: Bench) -> Contest:
 def transpose(bench: Bench, dtype: DTypeLike) -> Contest:
     image = bench.picture(dtype)
     ours, theirs = zeros(image.T.shape, dtype), zeros(image.T.shape, dtype)
-    tensors = tensor(bench, image), tensor(bench, ours)
+    tensors = bench.tensor(image), bench.tensor(ours)
     node = bench.node("vxTensorTransposeNode", *tensors, c_size_t(0), c_size_t(1))
     return Contest(node, partial(cv2.transpose, image, theirs), lambda: share_within(ours, theirs))
 
@@ -91,8 +81,8 @@ def matrix_multiply(bench: Bench, dtype: DTypeLike, largest: int, transposed: bo
         for shape in ((rows, side), (side, side))
     )
     ours, theirs = zeros(a.shape, dtype), zeros(a.shape, np.float32)
-    inputs = tensor(bench, a), tensor(bench, b), None, (c_int32 * 3)(0, transposed, 0)
-    node = bench.node("vxTensorMatrixMultiplyNode", *inputs, tensor(bench, ours))
+    inputs = bench.tensor(a), bench.tensor(b), None, (c_int32 * 3)(0, transposed, 0)
+    node = bench.node("vxTensorMatrixMultiplyNode", *inputs, bench.tensor(ours))
     floats = aligned(a.astype(np.float32)), aligned(b.astype(np.float32))
     unit, flags = 1 / 256 if dtype == np.int16 else 1, cv2.GEMM_2_T * transposed
     peer = partial(cv2.gemm, *floats, unit, np.zeros(0, np.float32), 0, theirs, flags)
@@ -108,9 +98,17 @@ def copy(bench: Bench, selects: bool) -> Contest:
     if selects:
         condition = bench.create("vxCreateScalar", "VX_TYPE_BOOL", (c_int32 * 1)(1))
         node = bench.node("vxSelectNode", condition, image, bench.picture(which=1), ours)
+        node.bytes -= image.nbytes
     else:
         node = bench.node("vxCopyNode", image, ours)
     return Contest(node, partial(np.copyto, theirs, image), lambda: share_within(ours, theirs))
+
+
+def scalar_operation(bench: Bench) -> Contest:
+    a, b, total = (bench.scalar(np.int32(value)) for value in (2, 3, 0))
+    node = bench.node("vxScalarOperationNode", "VX_SCALAR_OP_ADD", a, b, total)
+    result = partial(bench.read, total, "vxCopyScalar", np.zeros(1, np.int32))
+    return Contest(node, None, lambda: float(result()[0] == 5))
 
 
 def product(dtype: DTypeLike, largest: int, transposed: bool = False) -> partial[Contest]:
@@ -132,4 +130,5 @@ WORKLOADS: Workloads = {
     "matrix_multiply q7.8, full range": product(np.int16, 32767),
     "copy": partial(copy, selects=False),
     "select": partial(copy, selects=True),
+    "scalar_operation": scalar_operation,
 }

@@ -7,8 +7,7 @@ from functools import partial
 
 import cv2
 import numpy as np
-from contest import Bench, Contest, Workloads, aligned, share_within, zeros
-from vxlite import Array, Handle
+from contest import Bench, Contest, NotApplicableError, Workloads, aligned, share_within, zeros
 
 METHODS = {
     "l2": cv2.TM_SQDIFF,
@@ -17,12 +16,16 @@ METHODS = {
     "ccorr_norm": cv2.TM_CCORR_NORMED,
 }
 RING = ((-1, -1), (0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0))
+BITS = (1 << np.arange(8, dtype=np.uint8)).reshape(-1, 1, 1)
 CELL, BINS = 8, 9
 
 
 def match_template(bench: Bench, method: str, size: int) -> Contest:
+    if size > min(bench.width, bench.height):
+        raise NotApplicableError
     image = bench.picture()
-    template = aligned(image[100 : 100 + size, 200 : 200 + size])
+    top, left = min(100, bench.height - size), min(200, bench.width - size)
+    template = aligned(image[top : top + size, left : left + size])
     shape = (bench.height - size + 1, bench.width - size + 1)
     ours, theirs = zeros(shape, np.int16), zeros(shape, np.float32)
 
@@ -42,7 +45,7 @@ def lbp(bench: Bench, size: int) -> Contest:
     """The peer only makes the eight comparisons."""
     image = bench.picture()
     ours, planes = zeros(image.shape), zeros((len(RING), *image.shape))
-    padded = np.pad(image, 2, "edge")
+    padded = np.pad(image, 2, bench.border.numpy)
     reaches = [1 if dx and dy else size // 2 for dx, dy in RING]
     views = [
         padded[2 + reach * dy :, 2 + reach * dx :][: bench.height, : bench.width]
@@ -56,23 +59,7 @@ def lbp(bench: Bench, size: int) -> Contest:
     return Contest(
         bench.node("vxLBPNode", image, "VX_LBP", size, ours),
         peer,
-        lambda: share_within(ours, np.packbits(planes, 0, "little")[0]),
-    )
-
-
-def tensor(bench: Bench, memory: Array) -> Handle:
-    """Over the array, whose last axis is the tensor's first dimension."""
-    bench.arrays.append(memory)
-    sizes = ctypes.c_size_t * memory.ndim
-    return bench.create(
-        "vxCreateTensorFromHandle",
-        ctypes.c_size_t(memory.ndim),
-        sizes(*memory.shape[::-1]),
-        "VX_TYPE_INT16",
-        8,
-        sizes(*memory.strides[::-1]),
-        memory.ctypes,
-        "VX_MEMORY_TYPE_HOST",
+        lambda: share_within(ours, np.bitwise_or.reduce(planes & BITS)),
     )
 
 
@@ -92,7 +79,7 @@ def hog_cells(bench: Bench) -> Contest:
         votes = np.hypot(gx, gy)[: down * CELL, : across * CELL] // CELL**2
         return share_within(magnitudes, votes.reshape(down, CELL, across, CELL).sum((1, 3)))
 
-    outputs = tensor(bench, magnitudes), tensor(bench, bins)
+    outputs = bench.tensor(magnitudes), bench.tensor(bins)
     return Contest(bench.node("vxHOGCellsNode", image, CELL, CELL, BINS, *outputs), peer, agreement)
 
 
@@ -115,13 +102,13 @@ def hog_features(bench: Bench) -> Contest:
         norms = cv2.sqrt(cv2.reduce(values, 1, cv2.REDUCE_SUM2))
         np.divide(values, norms, theirs)
 
-    bins = tensor(bench, cells.reshape(BINS, down, across))
+    bins = bench.tensor(cells.reshape(BINS, down, across))
     params = sizes.ctypes, ctypes.c_size_t(sizes.nbytes)
-    return Contest(
-        bench.node("vxHOGFeaturesNode", bench.picture(), None, bins, *params, tensor(bench, ours)),
-        peer,
-        lambda: share_within(ours.reshape(theirs.shape), 256 * theirs, 2),
-    )
+    image = bench.picture()
+    node = bench.node("vxHOGFeaturesNode", image, None, bins, *params, bench.tensor(ours))
+    # The image gives only its size.
+    node.bytes -= image.nbytes
+    return Contest(node, peer, lambda: share_within(ours.reshape(theirs.shape), 256 * theirs, 2))
 
 
 WORKLOADS: Workloads = {

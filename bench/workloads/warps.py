@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ctypes import c_size_t, c_uint32
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 import cv2
@@ -36,9 +36,16 @@ def matrix_of(bench: Bench, values: Array) -> Handle:
     return bench.filled(matrix, "vxCopyMatrix", values.astype(np.float32))
 
 
+def their_border(bench: Bench) -> int:
+    """An undefined border gives 0 here."""
+    bench.usually("constant")
+    return cv2.BORDER_CONSTANT if bench.border_name == "undefined" else bench.border.opencv
+
+
 def warp(bench: Bench, motion: str, sampling: str, form: str) -> Contest:
     image, size = bench.picture(*PHOTO_FORMATS[form]), (bench.width, bench.height)
     ours, theirs = zeros(image.shape, image.dtype), zeros(image.shape, image.dtype)
+    border = their_border(bench)
     perspective = motion == "perspective"
     if perspective:
         corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) * size
@@ -56,16 +63,15 @@ def warp(bench: Bench, motion: str, sampling: str, form: str) -> Contest:
         matrix_of(bench, rows.T),
         name,
         ours,
-        border="VX_BORDER_CONSTANT",
     )
     function = cv2.warpPerspective if perspective else cv2.warpAffine
-    peer = partial(function, image, rows, size, theirs, flag | cv2.WARP_INVERSE_MAP)
+    peer = partial(function, image, rows, size, theirs, flag | cv2.WARP_INVERSE_MAP, border)
     return Contest(node, peer, lambda: share_within(ours, theirs, step(image)), 0.99)
 
 
-def calibration(bench: Bench, model: str) -> tuple[list[Array], tuple[Array, Array]]:
+@lru_cache(maxsize=len(LENSES))
+def calibration(width: int, height: int, model: str) -> tuple[list[Array], tuple[Array, Array]]:
     """K, the distortion, R and P; and OpenCV's map for them."""
-    width, height = bench.width, bench.height
     camera = np.array([[0.6 * width, 0, 0.49 * width], [0, 0.61 * width, 0.52 * height], [0, 0, 1]])
     projection = np.array(
         [
@@ -87,23 +93,24 @@ def follow_map(bench: Bench, model: str, sampling: str, form: str) -> Contest:
     """Without a model, remap. OpenCV is timed with its fixed-point map, and checked with floats."""
     image = bench.picture(*PHOTO_FORMATS[form])
     ours, theirs = zeros(image.shape, image.dtype), zeros(image.shape, image.dtype)
-    matrices, (across, down) = calibration(bench, model or "plumb_bob")
+    matrices, (across, down) = calibration(bench.width, bench.height, model or "plumb_bob")
+    border = their_border(bench)
     name, flag = SAMPLINGS[sampling]
     if model:
         lens = [*(matrix_of(bench, values) for values in matrices), f"VXL_LENS_{model.upper()}"]
-        node = bench.node("vxlRectifyNode", image, *lens, name, ours, border="VX_BORDER_CONSTANT")
+        node = bench.node("vxlRectifyNode", image, *lens, name, ours)
     else:
         size = bench.width, bench.height
         table, points = bench.create("vxCreateRemap", *size, *size), np.dstack([across, down])
         patch = (c_uint32 * 4)(0, 0, *size), c_size_t(points.strides[0]), points.ctypes
         access = "VX_TYPE_COORDINATES2DF", "VX_WRITE_ONLY", "VX_MEMORY_TYPE_HOST"
         bench.call("vxCopyRemapPatch", table, *patch, *access)
-        node = bench.node("vxRemapNode", image, table, name, ours, border="VX_BORDER_CONSTANT")
+        node = bench.node("vxRemapNode", image, table, name, ours)
     fixed = cv2.convertMaps(across, down, cv2.CV_16SC2, nninterpolation=sampling == "nearest")
-    peer = partial(cv2.remap, image, *fixed, flag, theirs)
+    peer = partial(cv2.remap, image, *fixed, flag, theirs, border)
 
     def agreement() -> float:
-        return share_within(ours, cv2.remap(image, across, down, flag), step(image))
+        return share_within(ours, cv2.remap(image, across, down, flag, theirs, border), step(image))
 
     return Contest(node, peer, agreement, 0.999)
 
