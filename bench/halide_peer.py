@@ -194,8 +194,8 @@ class Peer:
             if self.fits(str(schedule)):
                 heights = (0,) if schedule.autoscheduler else STRIP_HEIGHTS
                 jobs |= {(str(schedule), rows): self.job(str(schedule), rows) for rows in heights}
-        for finalists, seconds in ((4, 0.003), (1, 0.03)):
-            times = race(jobs, seconds)
+        for finalists, seconds in ((10, 0.003), (3, 0.01), (1, 0.03)):
+            times = race(jobs, seconds, min)
             jobs = {key: jobs[key] for key in sorted(times, key=times.__getitem__)[:finalists]}
         return next(iter(jobs))
 

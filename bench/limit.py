@@ -52,6 +52,6 @@ class Copier:
         jobs = {way: partial(self.run, byref(Copy(*places, size, *way))) for way in WAYS}
         magnitude = (size * size).bit_length()
         if magnitude not in self.best:
-            times = race(jobs, 0.005)
+            times = race(jobs, 0.005, min)
             self.best[magnitude] = min(times, key=times.__getitem__)
         return jobs[self.best[magnitude]]

@@ -30,7 +30,11 @@ def take_turn(job: Job, seconds: float) -> list[float]:
     return times
 
 
-def race(jobs: Mapping[Key, Job], seconds: float) -> dict[Key, float]:
+def race(
+    jobs: Mapping[Key, Job],
+    seconds: float,
+    pick: Callable[[list[float]], float] = statistics.median_low,
+) -> dict[Key, float]:
     """The median milliseconds of each, over about that many seconds. The median leaves out a cold
     first run, so there is no warm-up."""
     times: dict[Key, list[float]] = {key: [] for key in jobs}
@@ -38,4 +42,4 @@ def race(jobs: Mapping[Key, Job], seconds: float) -> dict[Key, float]:
         for key, job in jobs.items():
             if sum(times[key]) < patience * seconds:
                 times[key] += take_turn(job, seconds / len(PATIENCE))
-    return {key: 1000 * statistics.median_low(own) for key, own in times.items()}
+    return {key: 1000 * pick(own) for key, own in times.items()}

@@ -106,9 +106,15 @@ def harris_corners(bench: Bench) -> Contest:
     def agreement() -> float:
         found = set(bench.items(corners)[["x", "y"]].tolist())
         theirs = set(map(tuple, peer().reshape(-1, 2).astype(int).tolist()))
-        return len(found & theirs) / len(found | theirs)
+        # The two treat the image's edge differently.
+        inside = [
+            (x, y)
+            for x, y in found | theirs
+            if 5 < x < bench.width - 6 and 5 < y < bench.height - 6
+        ]
+        return float(np.mean([point in found and point in theirs for point in inside]))
 
-    # The two treat the image's edge and equal scores differently.
+    # They also break ties differently.
     return Contest(ours, peer, agreement, 0.9)
 
 

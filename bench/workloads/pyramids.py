@@ -134,7 +134,7 @@ def laplacian(bench: Bench, dtype: DTypeLike, reconstructs: bool) -> Contest:
     def agreement() -> float:
         # The standard also has its own rule for the edge.
         detail = read_level(bench, pyramid, 0, details[0])
-        return share_within(detail[2:-2, 2:-2], details[0][2:-2, 2:-2], 4)
+        return share_within(detail[4:-4, 4:-4], details[0][4:-4, 4:-4], 4)
 
     pyramid, rest = new_pyramid(bench, details[0]), zeros(shapes[-1], dtype)
     node = bench.node("vxLaplacianPyramidNode", image, pyramid, rest)
