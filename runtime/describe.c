@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+#include "runtime/text.h"
+
 static void print_bytes(FILE *out, size_t bytes)
 {
     if (bytes < 1000000)
@@ -186,7 +188,7 @@ const char *vxl_plan_text(struct vxl_plan *plan, bool as_dot)
 {
     char **text = as_dot ? &plan->drawing : &plan->text;
     size_t size = 0;
-    FILE *out = *text ? nullptr : open_memstream(text, &size);
+    FILE *out = *text ? nullptr : vxl_open_text(text, &size);
     if (out) {
         number_values(plan);
         bool is_whole = (as_dot ? vxl_draw_plan : print_plan)(out, plan) && !ferror(out);
