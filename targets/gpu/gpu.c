@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "runtime/text.h"
 #include "targets/gpu/compose.h"
 #include "targets/gpu/program.h"
 #include "targets/port.h"
@@ -37,7 +38,7 @@ vx_status vxl_gpu_prepare(struct vxl_step *step)
     step->state = state;
     char *source = nullptr;
     size_t size = 0;
-    FILE *out = state ? open_memstream(&source, &size) : nullptr;
+    FILE *out = state ? vxl_open_text(&source, &size) : nullptr;
     if (out)
         write_source(out, step, state);
     vx_status status =

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "runtime/text.h"
 #include "targets/gpu/program.h"
 
 /* The index of the embedded file that a line includes, or -1. */
@@ -48,7 +49,7 @@ char *vxl_program_source(const char *dialect, const char *text)
     bool *seen = calloc(files + 1, sizeof *seen);
     char *source = nullptr;
     size_t size;
-    FILE *out = seen ? open_memstream(&source, &size) : nullptr;
+    FILE *out = seen ? vxl_open_text(&source, &size) : nullptr;
     bool ok = out && expand(out, "dialect", dialect, seen) &&
               expand(out, "dialect", "#include \"targets/gpu/kernel/prelude.h\"", seen) &&
               expand(out, "program", text, seen);
