@@ -1,4 +1,5 @@
 /* The public functions, and the top level of a graph file. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -162,9 +163,12 @@ vx_status vxlOpenGraphFileWithOutputs(const vx_char *path, const vxl_setting_t *
         vxy_set_error("out of memory");
         return VX_ERROR_NO_MEMORY;
     }
+    errno = 0;
     vx_status status = read_file(*file, path, params, outputs);
-    if (status != VX_SUCCESS)
-        vxlCloseGraphFile(file);
+    if (status == VX_SUCCESS)
+        return status;
+    status = errno == ENOMEM ? VX_ERROR_NO_MEMORY : status;
+    vxlCloseGraphFile(file);
     return status;
 }
 
