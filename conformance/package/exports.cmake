@@ -1,5 +1,5 @@
 # LIBRARY has a versioned soname, needs only the NEEDED libraries, and exports exactly the functions
-# that HEADERS declare.
+# that HEADERS declare. It imports nothing that prints or ends the process.
 execute_process(COMMAND ${OBJDUMP} -p ${LIBRARY} OUTPUT_VARIABLE dynamic)
 if(NOT dynamic MATCHES "SONAME +libvxlite[a-z_]*\\.so\\.[0-9]+\n")
   message(SEND_ERROR "${LIBRARY} has no versioned soname")
@@ -26,4 +26,12 @@ list(REMOVE_ITEM missing ${exported})
 list(REMOVE_ITEM exported ${declared})
 if(exported OR missing OR NOT declared)
   message(SEND_ERROR "Exported and not declared: ${exported}\nDeclared and not exported: ${missing}")
+endif()
+
+execute_process(COMMAND ${NM} -D --undefined-only ${LIBRARY} OUTPUT_VARIABLE symbols)
+string(JOIN "|" forbidden abort exit quick_exit Exit "assert_[a-z]+" raise kill stdout stderr
+       "v?d?printf(_chk)?" puts putchar perror "v?(err|warn)x?" error "v?syslog")
+string(REGEX MATCHALL " _*(${forbidden})[@\n]" imports "${symbols}")
+if(imports OR NOT symbols MATCHES " free[@\n]")
+  message(SEND_ERROR "${LIBRARY} may print or end the process: ${imports}")
 endif()
