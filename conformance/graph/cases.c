@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "conformance/graph/graph.h"
+#include "conformance/process.h"
 
 static void set_immediate(const char *target, vx_enum mode)
 {
@@ -24,11 +25,17 @@ static void edges_is_one_step(void)
 
 static void vector_tails(void)
 {
-    vx_image input = image_of(16, 16, U8), output = image_of(16, 16, U8);
+    vx_node (*const filters[])(vx_graph, vx_image, vx_image) = {
+        vxGaussian3x3Node, vxBox3x3Node, vxMedian3x3Node, vxDilate3x3Node, vxErode3x3Node};
+    vx_image input = image_of(16, 16, U8), outputs[COUNT(filters)];
     fill_image(input, 100);
-    with_border(vxGaussian3x3Node(graph, input, output), VX_BORDER_REPLICATE);
+    for (int i = 0; i < COUNT(filters); i++) {
+        outputs[i] = image_of(16, 16, U8);
+        with_border(filters[i](graph, input, outputs[i]), VX_BORDER_REPLICATE);
+    }
     ASSERT_OK(vxProcessGraph(graph));
-    assert_filled(output, 100);
+    for (int i = 0; i < COUNT(filters); i++)
+        assert_filled(outputs[i], 100);
 }
 
 static void reads_past_a_row(void)
@@ -236,6 +243,24 @@ static void stale_device_data(void)
     }
 }
 
+static void stale_slot_of_a_delay(void)
+{
+    vx_image source = image_of(24, 8, U8), output = image_of(24, 8, U8);
+    vx_delay delay = vxCreateDelay(context, (vx_reference)source, 2);
+    vx_graph writing = vxCreateGraph(context);
+    vx_node writer = vxlGrayNode(writing, source, (vx_image)vxGetReferenceFromDelay(delay, 0));
+    ASSERT_OK(vxSetNodeTarget(writer, VX_TARGET_STRING, "cpu"));
+    with_border(vxGaussian3x3Node(graph, (vx_image)vxGetReferenceFromDelay(delay, -1), output),
+                VX_BORDER_REPLICATE);
+    for (int run = 1; run <= 5; run++) {
+        fill_image(source, run);
+        ASSERT_OK(vxProcessGraph(writing));
+        ASSERT_OK(vxAgeDelay(delay));
+        ASSERT_OK(vxProcessGraph(graph));
+        assert_filled(output, run);
+    }
+}
+
 static void swapped_out_handle(void)
 {
     static uint8_t pixels[8][8];
@@ -274,25 +299,14 @@ static void cycle_graphs(int count)
 }
 
 /* PoCL's and the stand-in's device memory is in this process too. */
-static long long kilobytes_in_use(void)
-{
-    char line[TEXT_SIZE] = "";
-    FILE *status = fopen("/proc/self/status", "r");
-    ck_assert_ptr_nonnull(status);
-    while (fgets(line, sizeof(line), status) && strncmp(line, "VmRSS:", 6) != 0)
-        continue;
-    fclose(status);
-    return strtoll(line + 6, nullptr, 10);
-}
-
 static void leaks(void)
 {
     cycle_graphs(200);
-    long long before = kilobytes_in_use();
+    long long before = status_number("VmRSS:");
     cycle_graphs(1000);
     /* The sanitizers keep freed memory aside, and report leaks themselves. */
     if (!*VXL_SANITIZE)
-        ck_assert_int_lt(kilobytes_in_use() - before, 1000);
+        ck_assert_int_lt(status_number("VmRSS:") - before, 1000);
 }
 
 struct worker {
@@ -378,10 +392,7 @@ static void table_overrun(void)
     free_value(&contents);
 }
 
-static const struct {
-    const char *name;
-    void (*run)(void);
-} cases[] = {
+static const struct target_case cases[] = {
     {"edges is one step", edges_is_one_step},
     {"vector tails", vector_tails},
     {"reads past a row", reads_past_a_row},
@@ -394,6 +405,7 @@ static const struct {
     {"widest suppression", widest_suppression},
     {"ties", ties},
     {"stale device data", stale_device_data},
+    {"stale slot of a delay", stale_slot_of_a_delay},
     {"swapped-out handle", swapped_out_handle},
     {"leaks", leaks},
     {"two threads share a context", two_threads_share_a_context},
@@ -401,10 +413,7 @@ static const struct {
 
 START_TEST(on_a_target)
 {
-    if (!start_on(TARGETS[_i / COUNT(cases)]))
-        return;
-    report_case(cases[_i % COUNT(cases)].name, nullptr);
-    cases[_i % COUNT(cases)].run();
+    run_target_case(cases, COUNT(cases), _i);
 }
 END_TEST
 

@@ -14,6 +14,14 @@ bool start_on(const char *target)
     return true;
 }
 
+void run_target_case(const struct target_case *cases, int count, int index)
+{
+    if (!start_on(TARGETS[index / count]))
+        return;
+    report_case(cases[index % count].name, nullptr);
+    cases[index % count].run();
+}
+
 static void start_on_cpu(void)
 {
     ck_assert(start_on("cpu"));

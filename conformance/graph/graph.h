@@ -29,6 +29,14 @@ TCase *add_cpu_case(Suite *suite, const char *name);
 bool start_on(const char *target);
 void finish(void);
 
+struct target_case {
+    const char *name;
+    void (*run)(void);
+};
+
+/* The index counts through the cases for each target in turn. */
+void run_target_case(const struct target_case *cases, int count, int index);
+
 vx_image image_of(int width, int height, vx_df_image format);
 vx_image noise_of(int width, int height, vx_df_image format, uint64_t seed);
 /* With neither a size nor a format. */
@@ -56,6 +64,8 @@ void add_edges(vx_graph to, vx_image input, vx_uint8 level, vx_image output);
 vx_array add_harris(vx_graph to, vx_image input, float min_distance);
 
 void add_case_tests(TCase *tests, int target);
+void add_geometry_tests(TCase *tests, int target);
+void add_handle_tests(TCase *tests);
 void add_observing_tests(TCase *tests, int target);
 void add_planner_tests(TCase *tests);
 void add_refusal_tests(TCase *tests);

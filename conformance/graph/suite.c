@@ -6,6 +6,7 @@ Suite *test_suite(void)
     if (is_wanted("cpu")) {
         add_refusal_tests(add_cpu_case(suite, "refusals"));
         add_verifier_tests(add_cpu_case(suite, "verifier"));
+        add_handle_tests(add_cpu_case(suite, "handles"));
         add_planner_tests(add_cpu_case(suite, "planner"));
     }
     for (int i = 0; i < TARGET_COUNT; i++) {
@@ -14,6 +15,7 @@ Suite *test_suite(void)
         TCase *tests = add_case(suite, TARGETS[i]);
         tcase_add_checked_fixture(tests, nullptr, finish);
         add_case_tests(tests, i);
+        add_geometry_tests(tests, i);
         add_observing_tests(tests, i);
     }
     return suite;

@@ -36,6 +36,11 @@ static const char *setting(const char *name, const char *fallback)
     return value && *value ? value : fallback;
 }
 
+uint64_t chosen_seed(void)
+{
+    return strtoull(setting("VXLITE_TEST_SEED", "1"), nullptr, 10);
+}
+
 bool is_wanted(const char *target)
 {
     return strstr(setting("VXLITE_TEST_TARGETS", "cpu"), target) != nullptr;
@@ -103,7 +108,7 @@ bool start_campaign(struct campaign *campaign, const char *target)
     *campaign = (struct campaign){
         .context = require_object(vxCreateContext()),
         .target = target,
-        .seed = strtoull(setting("VXLITE_TEST_SEED", "1"), nullptr, 10),
+        .seed = chosen_seed(),
         .only_case = setting("VXLITE_TEST_CASE", nullptr),
     };
     campaign->effort = is_cpu(campaign) ? chosen_level()->cpu : chosen_level()->gpu;
@@ -271,11 +276,21 @@ int structure_at(uint64_t seed, const vxl_op_info_t *op, int step)
     return (int)((below(&random, count) + (int64_t)step * 7919) % count) + step / count * count;
 }
 
+static void run_cases(struct campaign sample, const vxl_op_info_t *op, int cases,
+                      const struct variant *variant)
+{
+    sample.only_variant = variant;
+    sample.only_case = nullptr;
+    int ran = 0;
+    for (int i = 0; i < 100 * cases && ran < cases; i++)
+        ran += op ? run_one_node(&sample, op, structure_at(sample.seed, op, i))
+                  : run_graph(&sample, nullptr, i);
+    if (ran < cases)
+        fail_case("found only %d legal cases of %s", ran, op ? op->name : "random graphs");
+}
+
 void run_sample(const struct campaign *campaign, const vxl_op_info_t *op, struct variant variant)
 {
-    enum {
-        CASES = 12
-    };
     struct campaign sample = *campaign;
     sample.effort = (struct effort){.fills = 1,
                                     .graph_fills = 1,
@@ -283,14 +298,15 @@ void run_sample(const struct campaign *campaign, const vxl_op_info_t *op, struct
                                     .runs = 1,
                                     .most_pixels = 200000,
                                     .most_steps = 2e6};
-    sample.only_variant = &variant;
-    sample.only_case = nullptr;
-    int ran = 0;
-    for (int i = 0; i < 50 * CASES && ran < CASES; i++)
-        ran += op ? run_one_node(&sample, op, structure_at(sample.seed, op, i))
-                  : run_graph(&sample, nullptr, i);
-    if (ran < CASES)
-        fail_case("found only %d legal cases of %s", ran, op ? op->name : "random graphs");
+    run_cases(sample, op, 12, &variant);
+}
+
+void run_small_sample(const vxl_op_info_t *op, int cases, struct variant variant)
+{
+    struct campaign sample = {require_object(vxCreateContext()), "cpu", .seed = chosen_seed(),
+                              .effort = {.fills = 1, .runs = 1, .most_steps = 3e5}};
+    run_cases(sample, op, cases, &variant);
+    end_campaign(&sample);
 }
 
 uint64_t op_checksum(vx_context context, const vxl_op_info_t *op)

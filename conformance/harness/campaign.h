@@ -37,6 +37,7 @@ enum {
 
 extern const char *const TARGETS[TARGET_COUNT];
 
+uint64_t chosen_seed(void);
 bool is_wanted(const char *target);
 /* Whether VXLITE_TEST_OPS, or VXLITE_TEST_CASE, leaves the op in. */
 bool is_chosen(const vxl_op_info_t *op);
@@ -54,6 +55,9 @@ int structure_at(uint64_t seed, const vxl_op_info_t *op, int step);
 
 /* Some cases in one variant: of the op, or without one of random graphs. */
 void run_sample(const struct campaign *campaign, const vxl_op_info_t *op, struct variant variant);
+
+/* That many cases of the op on small images, in a context of their own. */
+void run_small_sample(const vxl_op_info_t *op, int cases, struct variant variant);
 
 /* Of what plain generic code gives in some cases of the op, whatever the environment says. */
 uint64_t op_checksum(vx_context context, const vxl_op_info_t *op);

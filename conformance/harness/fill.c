@@ -136,15 +136,8 @@ static void draw_border_constant(struct call *call, struct random *random)
         store_sample(constant, first->format, c, random_number(random, first->format->sample_type));
 }
 
-bool fill_scene(struct scene *scene, struct random *random, int number, int most_pixels)
+void fill_shaped_scene(struct scene *scene, struct random *random)
 {
-    for (int attempt = 0; !draw_numbers(scene, random, number, most_pixels); attempt++) {
-        if (attempt == ATTEMPTS)
-            return false;
-        if (attempt >= 8)
-            number = below(random, 1 << 20);
-        scene->is_small &= attempt < ATTEMPTS / 8;
-    }
     for (int i = 0; i < scene->object_count; i++) {
         struct object *object = &scene->objects[i];
         if (object->parent)
@@ -157,6 +150,18 @@ bool fill_scene(struct scene *scene, struct random *random, int number, int most
         draw_border_constant(&scene->nodes[i].call, random);
         let_reference_fill(&scene->nodes[i], random);
     }
+}
+
+bool fill_scene(struct scene *scene, struct random *random, int number, int most_pixels)
+{
+    for (int attempt = 0; !draw_numbers(scene, random, number, most_pixels); attempt++) {
+        if (attempt == ATTEMPTS)
+            return false;
+        if (attempt >= 8)
+            number = below(random, 1 << 20);
+        scene->is_small &= attempt < ATTEMPTS / 8;
+    }
+    fill_shaped_scene(scene, random);
     return true;
 }
 

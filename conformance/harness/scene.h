@@ -65,7 +65,8 @@ struct scene {
     /* Set before it is drawn: how much work one run may be, for the reference or the slowest
      * target. */
     double most_steps;
-    bool is_small; /* no free size is more than a vector and a few rows */
+    bool is_unjudged; /* too large for the references, so that only the variants are compared */
+    bool is_small;    /* no free size is more than a vector and a few rows */
 };
 
 /* ---- structure.c ---- */
@@ -99,6 +100,8 @@ bool scene_fits(struct scene *scene, int width, int height);
 /* Gives the scene sizes, memory and data. Consecutive numbers sweep the small widths. False if it
  * finds no size that fits. */
 bool fill_scene(struct scene *scene, struct random *random, int number, int most_pixels);
+/* Memory and data for a scene that has its shapes, as after scene_fits. */
+void fill_shaped_scene(struct scene *scene, struct random *random);
 /* Changes some of what an application may change between runs. */
 void change_scene(struct scene *scene, struct random *random);
 void empty_scene(struct scene *scene);

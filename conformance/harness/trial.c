@@ -16,6 +16,7 @@ struct instance {
 };
 
 static vx_context current_context;
+static bool is_judging;
 
 static void configure(const struct variant *variant)
 {
@@ -49,7 +50,7 @@ static void run_alone(const struct call *call)
         let_go(&objects[i]);
     }
     char why[TEXT_SIZE];
-    if (!judge(call, run_alone, why))
+    if (is_judging && !judge(call, run_alone, why))
         fail_case("%s on generic differs from its reference in %s", call->op->name, why);
 }
 
@@ -252,6 +253,7 @@ uint64_t run_trial(vx_context context, struct scene *scene, const struct variant
                    int variant_count, int runs, struct random *random)
 {
     current_context = context;
+    is_judging = !scene->is_unjudged;
     /* What the variants draw must not change the scene's data, or the checksum with it. */
     struct random theirs = {random_bits(random)};
     struct instance *instances = allocate(variant_count, sizeof(*instances));

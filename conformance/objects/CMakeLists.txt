@@ -2,11 +2,6 @@ vxlite_test(objects SOURCES suite.c references.c contexts.c images.c handles.c d
             formats.c containers.c tables.c tensors.c legacy.c)
 vxlite_test(descriptions SOURCES descriptions.c LIBRARIES vxlite_static)
 
-# Links the static library, so that the linker can route its allocations through the test.
-vxlite_test(allocation_failures SOURCES allocation_failures.c LIBRARIES vxlite_static)
-target_link_options(test_allocation_failures PRIVATE
-                    LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=free)
-
 find_library(VXLITE_OPENCL_LIBRARY OpenCL)
 if(VXL_HAVE_OPENCL AND VXLITE_OPENCL_LIBRARY)
   vxlite_test(device_handles SOURCES device_handles.c

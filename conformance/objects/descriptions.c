@@ -114,12 +114,26 @@ static void tear_down(void)
     ASSERT_OK(vxReleaseContext(&context));
 }
 
+START_TEST(a_count_does_not_wrap_around)
+{
+    vx_context owner = vxCreateContext();
+    vx_reference image = (vx_reference)vxCreateImage(owner, 1, 1, VX_DF_IMAGE_U8);
+    image->external = UINT32_MAX - 1;
+    for (int i = 0; i < 3; i++)
+        ASSERT_OK(vxRetainReference(image));
+    ASSERT_OK(vxReleaseReference(&(vx_reference){image}));
+    ck_assert_uint_eq(vxl_retained(image), UINT32_MAX);
+    ASSERT_OK(vxReleaseContext(&owner));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("descriptions");
     TCase *tests = tcase_create("objects");
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_loop_test(tests, any_object_is_made_compared_and_copied, 0, KINDS);
+    tcase_add_test(tests, a_count_does_not_wrap_around);
     tcase_add_test(tests, a_virtual_tensor_takes_what_it_left_open);
     suite_add_tcase(suite, tests);
     return suite;

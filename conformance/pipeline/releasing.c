@@ -104,8 +104,47 @@ START_TEST(a_release_sends_waiting_threads_away)
 }
 END_TEST
 
+static atomic_int releasing_thread;
+
+/* The first call leaves a frame in the queues of a graph that is not verified. The second, from a
+ * dequeue, lasts until the release waits for it. */
+static vx_status VX_CALLBACK strand_a_frame(vx_node, const vx_reference *, vx_uint32)
+{
+    if (calls.initialisations++ == 0) {
+        enqueue(0, inputs[0]);
+        enqueue(1, outputs[0]);
+        return VX_FAILURE;
+    }
+    gate = 1;
+    await_count(&releasing_thread, 1);
+    for (int naps = 0; naps < 5; doze())
+        naps = is_asleep(releasing_thread) ? naps + 1 : 0;
+    return VX_SUCCESS;
+}
+
+START_TEST(a_release_waits_for_a_dequeue_that_verifies)
+{
+    make_buffers();
+    releasing_thread = 0;
+    add_user_node(define_kernel((struct definition){increment, like_input, strand_a_frame}),
+                  inputs[0], outputs[0]);
+    ASSERT_OK(set_queues(AUTO));
+    ck_assert_int_eq(vxVerifyGraph(graph), VX_FAILURE);
+    struct waiter waiter = {};
+    pthread_t thread;
+    ck_assert_int_eq(pthread_create(&thread, nullptr, wait_in_vain, &waiter), 0);
+    await_count(&gate, 1);
+    releasing_thread = gettid();
+    release(_i == 0);
+    pthread_join(thread, nullptr);
+    ck_assert_int_eq(waiter.status, VX_FAILURE);
+    ck_assert_int_eq(calls.initialisations, 2);
+}
+END_TEST
+
 void add_release_tests(TCase *anywhere, TCase *cpu)
 {
     add_anywhere(anywhere, frames_in_flight_finish_before_a_release);
     tcase_add_loop_test(cpu, a_release_sends_waiting_threads_away, 0, 5);
+    tcase_add_loop_test(cpu, a_release_waits_for_a_dequeue_that_verifies, 0, 2);
 }

@@ -1,77 +1,18 @@
-/* Fails each of the library's allocations in turn: every one must be reported, and leak nothing. */
-#include <string.h>
+/* Every kind of object, in a program that checks for failures only at its end. */
+#include <stdio.h>
 
 #include <VX/vx_khr_user_data_object.h>
 
-#include "conformance/suite.h"
-#include "runtime/registry.h"
-
-/* The linker's --wrap gives these their names. */
-void *__real_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size);
-void __real_free(void *block);
-
-/* Per thread, which leaves the library's own threads alone. */
-static thread_local struct {
-    bool is_on;
-    unsigned calls, failing_call;
-    void *live[4096];
-    size_t live_count;
-} watch;
-
-static bool fails_now(void)
-{
-    return watch.is_on && ++watch.calls == watch.failing_call;
-}
-
-static void *remember(void *block)
-{
-    if (block && watch.is_on)
-        watch.live[watch.live_count++] = block;
-    return block;
-}
-
-static void forget(const void *block)
-{
-    for (size_t i = 0; i < watch.live_count; i++) {
-        if (watch.live[i] == block)
-            watch.live[i] = watch.live[--watch.live_count];
-    }
-}
-
-void *__wrap_malloc(size_t size)
-{
-    return fails_now() ? nullptr : remember(__real_malloc(size));
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return fails_now() ? nullptr : remember(__real_calloc(count, size));
-}
-
-void *__wrap_realloc(void *block, size_t size)
-{
-    if (fails_now())
-        return nullptr;
-    forget(block);
-    return remember(__real_realloc(block, size));
-}
-
-void __wrap_free(void *block)
-{
-    forget(block);
-    __real_free(block);
-}
+#include "conformance/faults/faults.h"
 
 static vx_status first_failure;
-static bool has_text;
+static char first_message[256];
 
 static void note(vx_status status)
 {
     if (first_failure == VX_SUCCESS) {
         first_failure = status;
-        has_text = strstr(vxlGetLastError(), "memory") != nullptr;
+        snprintf(first_message, sizeof first_message, "%s", vxlGetLastError());
     }
 }
 
@@ -125,8 +66,9 @@ static vx_status VX_API_CALL unpublish(vx_context context)
 /* A replicated user node from a module, which writes to a delay through a graph parameter. */
 static void add_user_node(vx_context context, vx_graph graph)
 {
-    note(vxRegisterKernelLibrary(context, "own", publish, unpublish));
-    note(vxLoadKernels(context, "own"));
+    vx_status status = vxRegisterKernelLibrary(context, "own", publish, unpublish);
+    /* A search for the file would leave the C library's message about it. */
+    note(status == VX_SUCCESS ? vxLoadKernels(context, "own") : status);
     vx_delay delay = made(
         vxCreateDelay(context, made(vxCreatePyramid(context, 2, 0.5f, 8, 8, VX_DF_IMAGE_U8)), 2));
     vx_node node = made(vxCreateGenericNode(graph, made(vxGetKernelByName(context, "idle"))));
@@ -170,32 +112,27 @@ static void use_every_object(void)
 
 START_TEST(each_failure_is_reported_and_leaks_nothing)
 {
-    for (unsigned failing = 1;; failing++) {
+    for (long fault = 1;; fault++) {
         first_failure = VX_SUCCESS;
-        watch.calls = 0;
-        watch.failing_call = failing;
-        watch.is_on = true;
+        track_blocks();
+        schedule_fault(fault, false);
         use_every_object();
-        vxl_empty_quarantine();
-        watch.is_on = false;
-        ck_assert_msg(watch.live_count == 0, "failing allocation %u leaked %zu blocks", failing,
-                      watch.live_count);
-        if (watch.calls < failing) {
-            ck_assert_uint_gt(watch.calls, 10);
+        bool has_failed = end_faults();
+        size_t leaks = count_leaks();
+        ck_assert_msg(leaks == 0, "failing request %ld leaked %zu blocks", fault, leaks);
+        if (!has_failed) {
+            ck_assert_int_gt(fault, 100);
             ASSERT_OK(first_failure);
             break;
         }
-        ck_assert_msg(first_failure == VX_ERROR_NO_MEMORY && has_text,
-                      "failing allocation %u gave status %d", failing, first_failure);
+        ck_assert_msg(is_explained(first_failure, first_message),
+                      "failing request %ld gave status %d: %s", fault, first_failure,
+                      first_message);
     }
 }
 END_TEST
 
-Suite *test_suite(void)
+void add_object_tests(TCase *tests)
 {
-    Suite *suite = suite_create("allocation failures");
-    TCase *tests = tcase_create("objects");
     tcase_add_test(tests, each_failure_is_reported_and_leaks_nothing);
-    suite_add_tcase(suite, tests);
-    return suite;
 }
