@@ -2,6 +2,7 @@
  * of its kind, so its true value would change neither a message nor a disparity. */
 #include "nodes/stereo/pipeline.h"
 #include "targets/cpu/shuffles.h"
+#include "targets/words.h"
 
 typedef uint8_t cell;
 typedef vu8 cells;
@@ -14,6 +15,7 @@ enum {
 #define run_strip PER_ISA(stereo_strip_u8)
 #define splat_cells splat_u8
 #define min_cells min_u8
+#define max_cells max_u8
 #define slide_cells slide_u8
 #define decrement_cells_above decrement_above_u8
 #define select_cells(mask, yes, no) select_u8((vu8)(mask), yes, no)
@@ -21,6 +23,11 @@ enum {
 INLINE cells add_cells(cells a, cells b)
 {
     return saturating_add_u8(a, b);
+}
+
+INLINE bool any_below(cells a, cells b)
+{
+    return any_u8(greater_u8(b, a));
 }
 
 #include "nodes/stereo/cells_whole.h"
@@ -36,11 +43,20 @@ INLINE void add_run(struct total *total, cells sum)
     total->odds += alternate_u8(sum, 1);
 }
 
-INLINE cells center_of(const struct total *total, int disparities)
+/* The sum is below 2^15, so the estimate is less than a half below the mean. */
+INLINE vi16 center_of_sum(const struct averaging *averaging, vi16 sum)
 {
-    return interleave_u8(
-        center_of_sums(alternate_i16(total->evens, 0), alternate_i16(total->evens, 1), disparities),
-        center_of_sums(alternate_i16(total->odds, 0), alternate_i16(total->odds, 1), disparities));
+    const vi16 count = splat_i16(averaging->disparities);
+    vi16 estimate = (vi16)multiply_high_u16((vu16)sum, splat_u16(averaging->reciprocal));
+    vi16 rest = sum - estimate * count;
+    return select_i16(ones_i16(rest == count) | ones_i16(rest == 0), splat_i16(ABOVE_ALL),
+                      estimate - ones_i16(rest > count));
+}
+
+INLINE cells center_of(const struct averaging *averaging, const struct total *total, int flats)
+{
+    return interleave_u8(center_of_sum(averaging, total->evens + splat_i16(flats)),
+                         center_of_sum(averaging, total->odds + splat_i16(flats)));
 }
 
 #include "nodes/stereo/strip.h"

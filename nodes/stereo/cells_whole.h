@@ -10,28 +10,21 @@ enum {
     ABOVE_ALL = LARGEST_CELL / 2 /* more than any K */
 };
 
-INLINE cells clip(cells value, cells least, cells limit, cells interior)
+INLINE cells clip(cells value, cells least, cells limit)
 {
-    return min_cells(value - least, limit * interior);
+    return min_cells(value - least, limit);
 }
 
-INLINE int longest_run(const struct vxl_stereo *settings)
-{
-    return LARGEST_CELL / VXL_MAX((int)settings->limit, 1);
-}
+/* A center is the mean rounded down, or ABOVE_ALL if the mean is whole. */
+struct averaging {
+    int run, disparities;
+    int reciprocal; /* of the disparities, in 16 bits, rounded down */
+};
 
-/* The mean rounded down, or ABOVE_ALL if it is whole. A float has bits to spare for both the sum
- * and a fraction of 1 / D. */
-INLINE vi32 center_of_sum(vi32 sum, int disparities)
+INLINE struct averaging averaging_of(const struct vxl_stereo *settings)
 {
-    vf32 mean = divide_f32(to_f32(sum), splat_f32((float)disparities));
-    vi32 whole = trunc_i32(mean);
-    return select_i32(to_f32(whole) < mean, whole, splat_i32(ABOVE_ALL));
-}
-
-INLINE vi16 center_of_sums(vi32 evens, vi32 odds, int disparities)
-{
-    return interleave_i16(center_of_sum(evens, disparities), center_of_sum(odds, disparities));
+    return (struct averaging){LARGEST_CELL / VXL_MAX((int)settings->limit, 1),
+                              settings->disparities, UINT16_MAX / settings->disparities};
 }
 
 INLINE cells recenter(cells value, cells center)

@@ -108,11 +108,12 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
     const struct vxl_stereo *settings = &pipeline->settings;
     /* Each iteration spoils one more column, and so does the choice of a disparity. */
     pipeline->halo = (settings->iterations + 2) & ~1;
-    pipeline->depth = settings->disparities + 1;
     choose_types(pipeline);
     choose_lags(pipeline);
     static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_lanes);
     pipeline->block = 2 * lanes[step->isa](pipeline->cell_type);
+    int vector_size = pipeline->block / 2 * pixel_size(pipeline->cell_type);
+    pipeline->depth = settings->disparities + 1 + divide_up(sizeof(struct support), vector_size);
     int threads = VXL_MIN((int)step->threads, MOST_WORKERS), tasks = 0;
     for (int l = 0; l < settings->levels; l++) {
         struct stereo_level *level = &pipeline->levels[l];

@@ -22,7 +22,7 @@ enum {
 };
 
 /* What a strip keeps for a row. A plane has `depth` vectors for each block: one for each
- * disparity, and then a message's center, which its reader takes out.
+ * disparity, then a message's center, which its reader takes out, and then its support.
  * Pixels of the two colours take turns, so the edge between two neighbours has one live message:
  * an update replaces the four that a pixel receives with the four that it sends. */
 enum {
@@ -31,6 +31,11 @@ enum {
     PLANE_INNER = PLANE_BELOW + 2, /* between pixels 2j and 2j + 1 */
     PLANE_OUTER,                   /* between such pairs, in the lane of the sender */
     PLANES
+};
+
+/* A range of disparities; support.h says what it means for a message. */
+struct support {
+    int first, end;
 };
 
 /* Rows in the scratch memory, each made of lines. Row y takes the place of row y - rows. */
@@ -68,7 +73,7 @@ struct stereo_pipeline {
     struct vxl_stereo settings;
     int cell_type; /* what holds a message: PIXEL_U8, PIXEL_S16 or PIXEL_F32 */
     int block;     /* the pixels in a vector of even ones and a vector of odd ones */
-    int depth;     /* disparities + 1 */
+    int depth;     /* see PLANES */
     int halo;      /* even; the columns at each end of a strip that its iterations spoil */
     int advance;   /* full-size rows in a round */
     unsigned workers;
