@@ -1,6 +1,7 @@
 /* Costs on their way up the pyramid, and into the strips. Those of level 0 are too many to keep
  * until its messages catch up, so they are matched twice. */
 #include "nodes/stereo/pipeline.h"
+#include "targets/cpu/channels.h"
 #include "targets/cpu/shuffles.h"
 
 int PER_ISA(stereo_lanes)(int type)
@@ -34,6 +35,8 @@ static struct stereo_costs costs_at(const struct stereo_pipeline *pipeline, int 
 
 INLINE vi16 pair_sums_i16(const uint8_t *costs, int type)
 {
+    if (type == PIXEL_U8 && LANES_8 > 1)
+        return alternate_u8(load_u8(costs), 0) + alternate_u8(load_u8(costs), 1);
     return load_evens_i16(costs, type) + load_evens_i16(costs + pixel_size(type), type);
 }
 
@@ -104,8 +107,7 @@ INLINE void pick_whole_costs(uint8_t *cells, struct stereo_costs from, int dispa
     }
 }
 
-static void pick_costs(uint8_t *cells, struct stereo_costs from, int disparities, bool rebase,
-                       int cell_type)
+static void pick_costs(uint8_t *cells, struct stereo_costs from, int disparities, int cell_type)
 {
     if (cell_type == PIXEL_F32)
         for (int d = 0; d < disparities; d++)
@@ -116,10 +118,19 @@ static void pick_costs(uint8_t *cells, struct stereo_costs from, int disparities
         pick_whole_costs(cells, from, disparities, false, PIXEL_U8, PIXEL_S16);
     else if (from.type == PIXEL_S16)
         pick_whole_costs(cells, from, disparities, true, PIXEL_S16, PIXEL_U8);
-    else if (rebase)
-        pick_whole_costs(cells, from, disparities, true, PIXEL_U8, PIXEL_U8);
     else
-        pick_whole_costs(cells, from, disparities, false, PIXEL_U8, PIXEL_U8);
+        pick_whole_costs(cells, from, disparities, true, PIXEL_U8, PIXEL_U8);
+}
+
+/* Both parities at once, for bytes that stay as they are. */
+static void deal_bytes(uint8_t *evens, uint8_t *odds, struct stereo_costs from, int disparities)
+{
+    for (ptrdiff_t d = 0; d < disparities; d++) {
+        vu8 even = load_channel_u8(from.lines + d * from.pitch, PIXEL_U8X2, 0);
+        vu8 odd = load_channel_u8(from.lines + d * from.pitch, PIXEL_U8X2, 1);
+        store_u8(evens + d * LANES_8, even);
+        store_u8(odds + d * LANES_8, odd);
+    }
 }
 
 void PER_ISA(stereo_load_costs)(const struct stereo_pipeline *pipeline, int level, int x, int y,
@@ -132,12 +143,14 @@ void PER_ISA(stereo_load_costs)(const struct stereo_pipeline *pipeline, int leve
         const struct stereo_costs span = costs_at(pipeline, level, x + start, y, count, worker);
         for (int i = 0; i < count; i += block) {
             size_t offset = (size_t)(start + i) / 2 * pipeline->depth * pixel_size(cell_type);
-            for (int parity = 0; parity < 2; parity++) {
-                struct stereo_costs from = span;
-                from.lines += (i + parity) * pixel_size(span.type);
-                pick_costs(planes[parity] + offset, from, disparities,
-                           pipeline->levels[level].rebase, cell_type);
+            struct stereo_costs from = span;
+            from.lines += i * pixel_size(span.type);
+            if (cell_type == PIXEL_U8 && !pipeline->levels[level].rebase) {
+                deal_bytes(planes[0] + offset, planes[1] + offset, from, disparities);
+                continue;
             }
+            for (int parity = 0; parity < 2; parity++, from.lines += pixel_size(span.type))
+                pick_costs(planes[parity] + offset, from, disparities, cell_type);
         }
     }
 }

@@ -30,6 +30,18 @@ INLINE cells inside_or(const struct block *block, cells inside, cells outside)
     return select_cells(block->interior != splat_cells(0), inside, outside);
 }
 
+/* slide_cells of two vectors in memory. AVX2 crosses halves faster by loading them apart. */
+INLINE cells load_slid(const cells *low, const cells *high, int step)
+{
+#ifdef VXL_AVX2
+    __m256i middle = _mm256_loadu2_m128i((const __m128i_u *)high, (const __m128i_u *)low + 1);
+    return (cells)(step > 0 ? _mm256_alignr_epi8(middle, (__m256i)*low, sizeof(cell))
+                            : _mm256_alignr_epi8((__m256i)*high, middle, 16 - sizeof(cell)));
+#else
+    return slide_cells(*low, *high, step);
+#endif
+}
+
 /* Vector d of each edge, in the lanes of the pixels that receive it. */
 INLINE void load_edges(const struct block *block, int parity, int d, cells from[SIDES])
 {
@@ -37,9 +49,9 @@ INLINE void load_edges(const struct block *block, int parity, int d, cells from[
     for (int side = 0; side < SIDES; side++)
         from[side] = block->edges[side][d];
     if (parity == 0)
-        from[LEFT] = slide_cells(block->beside[d], from[LEFT], -1);
+        from[LEFT] = load_slid(block->beside + d, block->edges[LEFT] + d, -1);
     else
-        from[RIGHT] = slide_cells(from[RIGHT], block->beside[d], 1);
+        from[RIGHT] = load_slid(block->edges[RIGHT] + d, block->beside + d, 1);
 }
 
 INLINE void receive(const struct block *block, int parity, int d, const cells centers[SIDES],
