@@ -5,6 +5,7 @@
 static const struct named_problem {
     const char *name;
     struct problem problem;
+    bool is_calm; /* see draw_patches */
 } problems[] = {
     {"many strips", {U8, 1301, 19, {8, 3, 3, 10, 0.07F, 1.7F, 1, S16, PLAIN}}},
     {"many strips of 16 bits", {RGB, 700, 21, {6, 4, 3, 15, 0.1F, 8.5F, 3, S16, PLAIN}}},
@@ -40,19 +41,29 @@ static const struct named_problem {
     {"a census in floats", {U8, 90, 11, {12, 3, 2, 15, 0.1F, 3.1F, 0.7F, F32, CENSUS}, true}},
     {"a check of plain costs", {RGB, 90, 11, {12, 3, 2, 10, 0.07F, 1.7F, 1, S16, PLAIN, true}}},
     {"a check of the most disparities", {U8, 600, 5, BEST_WITH(512, 1), true}},
+    {"narrow supports", {U8, 333, 41, DEFAULTS_WITH(40, 3, S16)}, true},
+    {"narrow supports with long slopes",
+     {U8, 333, 21, {40, 4, 2, 15, 0.1F, 6, 0.7F, S16, PLAIN}},
+     true},
+    {"narrow supports of 16 bits", {U8, 333, 21, {40, 4, 3, 15, 0.2F, 7, 2, S16, PLAIN}}, true},
+    {"narrow supports with a K of 1",
+     {U8, 333, 13, {24, 3, 2, 15, 0.1F, 0.1F, 1, S16, PLAIN}},
+     true},
 };
 
-/* Patches of many disparities, under so much noise that a message which is off by one shows. */
-static void draw_patches(const struct rig *rig, int disparities, uint64_t seed)
+/* Patches of many disparities, under so much noise that a message which is off by one shows. Calm
+ * ones are wider than a vector and less noisy, so that most disparities are skipped. */
+static void draw_patches(const struct rig *rig, const struct named_problem *named, uint64_t seed)
 {
     struct random random = {seed};
-    int size = (int)rig->left.format->pixel_bytes;
+    int size = (int)rig->left.format->pixel_bytes, disparities = named->problem.params.disparities;
+    int patch = named->is_calm ? 139 : 9, noise = named->is_calm ? 5 : 16;
     for (int y = 0; y < rig->left.height; y++) {
         uint8_t *left = pixel_address(&rig->left, 0, y), *right = pixel_address(&rig->right, 0, y);
         for (int i = 0; i < rig->left.width * size; i++) {
-            int shift = (int)(mix(i / size / 9, y / 7) % disparities) * size;
+            int shift = (int)(mix(i / size / patch, y / 7) % disparities) * size;
             right[i] = (uint8_t)below(&random, 48);
-            left[i] = (uint8_t)(below(&random, 16) + (shift <= i ? right[i - shift] : 0));
+            left[i] = (uint8_t)(below(&random, noise) + (shift <= i ? right[i - shift] : 0));
         }
     }
 }
@@ -94,7 +105,7 @@ static void check_problem(const struct named_problem *named)
     } ways[] = {{"generic", 16}, {"cpu", 1}, {"cpu", 2}, {"cpu", 16}, {"avx2", 1}, {"avx2", 16}};
     int disparities = named->problem.params.disparities;
     struct rig plain = open_rig(&named->problem, "generic", 1);
-    draw_patches(&plain, disparities, 1);
+    draw_patches(&plain, named, 1);
     run_rig(&plain);
     judge_rig(&plain, named);
 
@@ -104,7 +115,7 @@ static void check_problem(const struct named_problem *named)
         struct rig rig = open_rig(&named->problem, ways[i].target, ways[i].threads);
         /* Another pair may go first, and must leave no trace. */
         for (int seed = ways[i].threads == 2 ? 0 : 1; seed <= 1; seed++) {
-            draw_patches(&rig, disparities, seed);
+            draw_patches(&rig, named, seed);
             run_rig(&rig);
         }
         char why[TEXT_SIZE];
