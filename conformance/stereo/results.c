@@ -41,6 +41,8 @@ static const struct named_problem {
     {"a census in floats", {U8, 90, 11, {12, 3, 2, 15, 0.1F, 3.1F, 0.7F, F32, CENSUS}, true}},
     {"a check of plain costs", {RGB, 90, 11, {12, 3, 2, 10, 0.07F, 1.7F, 1, S16, PLAIN, true}}},
     {"a check of the most disparities", {U8, 600, 5, BEST_WITH(512, 1), true}},
+    {"level 1's costs made twice", {U8, 701, 19, {96, 2, 4, 10, 0.07F, 1.7F, 1, S16, PLAIN}}, true},
+    {"those costs in 16 bits", {U8, 645, 7, {104, 1, 2, 14, 0.9F, 7, 3, S16, CENSUS}}},
     {"narrow supports", {U8, 333, 41, DEFAULTS_WITH(40, 3, S16)}, true},
     {"narrow supports with long slopes",
      {U8, 333, 21, {40, 4, 2, 15, 0.1F, 6, 0.7F, S16, PLAIN}},

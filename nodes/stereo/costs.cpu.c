@@ -1,5 +1,5 @@
-/* Costs on their way up the pyramid, and into the strips. Those of level 0 are too many to keep
- * until its messages catch up, so they are matched twice. */
+/* Costs on their way up the pyramid, and into the strips. Those of the lowest levels are too many
+ * to keep until their messages catch up, so they are made again. */
 #include "nodes/stereo/pipeline.h"
 #include "targets/cpu/channels.h"
 #include "targets/cpu/shuffles.h"
@@ -11,26 +11,17 @@ int PER_ISA(stereo_lanes)(int type)
     return lanes[type];
 }
 
-static struct stereo_costs stored_costs(const struct stereo_pipeline *pipeline, int l, int x, int y)
+/* Where the costs from (x, y) on belong. A worker's span lasts until its next row of the same
+ * parity. */
+static struct stereo_costs place_of(const struct stereo_pipeline *pipeline, int l, int x, int y,
+                                    unsigned worker)
 {
     const struct stereo_level *level = &pipeline->levels[l];
-    return (struct stereo_costs){stereo_row(pipeline, &level->costs, y) +
-                                     x * pixel_size(level->cost_type),
-                                 level->costs.pitch, level->cost_type};
-}
-
-/* Up to SPAN pixels of any level. Those of level 0 last until the worker's next row of the same
- * parity. */
-static struct stereo_costs costs_at(const struct stereo_pipeline *pipeline, int level, int x, int y,
-                                    int count, unsigned worker)
-{
-    if (level > 0)
-        return stored_costs(pipeline, level, x, y);
-    const struct stereo_costs span = {
-        stereo_row(pipeline, &pipeline->spans, 2 * (int)worker + y % 2), pipeline->spans.pitch,
-        pipeline->levels[0].cost_type};
-    PER_ISA(stereo_match)(pipeline, x, y, count, span);
-    return span;
+    uint8_t *lines =
+        l < pipeline->first_stored
+            ? stereo_row(pipeline, &level->costs, 2 * (int)worker + y % 2)
+            : stereo_row(pipeline, &level->costs, y) + (ptrdiff_t)x * pixel_size(level->cost_type);
+    return (struct stereo_costs){lines, level->costs.pitch, level->cost_type};
 }
 
 INLINE vi16 pair_sums_i16(const uint8_t *costs, int type)
@@ -66,26 +57,55 @@ INLINE void sum_squares(struct stereo_costs top, struct stereo_costs bottom, str
     }
 }
 
+static void sum_rows(const struct stereo_costs from[2], struct stereo_costs to, int count,
+                     int disparities)
+{
+    if (to.type == PIXEL_F32)
+        sum_squares(from[0], from[1], to, count, disparities, PIXEL_F32, PIXEL_F32);
+    else if (to.type == PIXEL_U8)
+        sum_squares(from[0], from[1], to, count, disparities, PIXEL_U8, PIXEL_U8);
+    else if (from->type == PIXEL_U8)
+        sum_squares(from[0], from[1], to, count, disparities, PIXEL_U8, PIXEL_S16);
+    else
+        sum_squares(from[0], from[1], to, count, disparities, PIXEL_S16, PIXEL_S16);
+}
+
+static struct stereo_costs costs_at(const struct stereo_pipeline *pipeline, int level, int x, int y,
+                                    int count, unsigned worker);
+
+/* Makes up to SPAN costs of any level. */
+static void make_costs(const struct stereo_pipeline *pipeline, int level, int x, int y, int count,
+                       unsigned worker)
+{
+    struct stereo_costs to = place_of(pipeline, level, x, y, worker);
+    if (level == 0) {
+        PER_ISA(stereo_match)(pipeline, x, y, count, to);
+        return;
+    }
+    /* The last column is of the frame, and may have only half a square. */
+    int end = VXL_MIN(x + count, pipeline->levels[level].width - 1);
+    for (; x < end; x += SPAN / 2, to.lines += (ptrdiff_t)SPAN / 2 * pixel_size(to.type)) {
+        int squares = VXL_MIN(end - x, SPAN / 2);
+        struct stereo_costs below[2];
+        for (int i = 0; i < 2; i++)
+            below[i] = costs_at(pipeline, level - 1, 2 * x, 2 * y + i, 2 * squares, worker);
+        sum_rows(below, to, squares, pipeline->settings.disparities);
+    }
+}
+
+static struct stereo_costs costs_at(const struct stereo_pipeline *pipeline, int level, int x, int y,
+                                    int count, unsigned worker)
+{
+    if (level < pipeline->first_stored)
+        make_costs(pipeline, level, x, y, count, worker);
+    return place_of(pipeline, level, x, y, worker);
+}
+
 void PER_ISA(stereo_sum_costs)(const struct stereo_pipeline *pipeline, int level, int part,
                                int first, int end, unsigned worker)
 {
-    /* The last column is of the frame, and may have only half a square. */
-    int x = part * SPAN / 2, count = VXL_MIN(pipeline->levels[level].width - 1 - x, SPAN / 2);
-    int disparities = pipeline->settings.disparities;
-    for (int y = first; y < end; y++) {
-        struct stereo_costs top = costs_at(pipeline, level - 1, 2 * x, 2 * y, 2 * count, worker);
-        struct stereo_costs bottom =
-            costs_at(pipeline, level - 1, 2 * x, 2 * y + 1, 2 * count, worker);
-        struct stereo_costs to = stored_costs(pipeline, level, x, y);
-        if (to.type == PIXEL_F32)
-            sum_squares(top, bottom, to, count, disparities, PIXEL_F32, PIXEL_F32);
-        else if (to.type == PIXEL_U8)
-            sum_squares(top, bottom, to, count, disparities, PIXEL_U8, PIXEL_U8);
-        else if (top.type == PIXEL_U8)
-            sum_squares(top, bottom, to, count, disparities, PIXEL_U8, PIXEL_S16);
-        else
-            sum_squares(top, bottom, to, count, disparities, PIXEL_S16, PIXEL_S16);
-    }
+    for (int y = first; y < end; y++)
+        make_costs(pipeline, level, part * SPAN / 2, y, SPAN / 2, worker);
 }
 
 /* Makes a block's cells, for each disparity, of every other cost. A constant in all of a pixel's

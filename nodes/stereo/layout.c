@@ -1,5 +1,8 @@
 /* The CPU pipeline's types, strips, lags and memory. None of them changes the result. */
 #include "nodes/stereo/pipeline.h"
+#include "targets/lanes_scalar.h"
+
+#include "nodes/stereo/census.shared.h"
 
 enum {
     CACHE_LINE = 64,
@@ -8,6 +11,9 @@ enum {
     HALOS_FOR_CACHE = 32,
     HALOS_FOR_THREAD = 14,
     ROUND_COSTS = 2 << 20, /* about the full-size costs in a round: enough to hide the barrier */
+    /* With more costs in a row, level 1's ring outgrows the caches, and matching bytes again is as
+     * quick as fetching them. */
+    LARGE_ROW = 1 << 16,
     LEAST_ADVANCE = 8,
     MOST_ADVANCE = 32,
 };
@@ -51,6 +57,10 @@ static void choose_types(struct stereo_pipeline *pipeline)
         level->cost_type = whole && cost <= UINT8_MAX ? PIXEL_U8 : settings->message_type;
         level->rebase = pipeline->cell_type == PIXEL_U8 && cost + messages > BYTE_SUMS;
     }
+    pipeline->matches_bytes =
+        (settings->pixel_type == PIXEL_U8 || settings->pixel_type == PIXEL_CENSUS) &&
+        pipeline->levels[0].cost_type == PIXEL_U8 &&
+        settings->weight * (TABLE_SIZE - 1) >= settings->cost_cap;
 }
 
 /* A part of the pipeline may use only what the others finished in earlier rounds. */
@@ -59,12 +69,21 @@ static void choose_lags(struct stereo_pipeline *pipeline)
     const struct vxl_stereo *settings = &pipeline->settings;
     int rows = ROUND_COSTS / (settings->width * settings->disparities);
     int advance = pipeline->advance = VXL_MAX(LEAST_ADVANCE, VXL_MIN(rows, MOST_ADVANCE));
-    int lag = (settings->levels - 1) * advance;
+    int lag = VXL_MAX(settings->levels - pipeline->first_stored, 0) * advance;
     for (int l = settings->levels - 1; l >= 0; l--) {
-        pipeline->levels[l].cost_lag = (l - 1) * advance;
+        pipeline->levels[l].cost_lag = (l - pipeline->first_stored) * advance;
         pipeline->levels[l].lag = lag;
         lag += advance + ((settings->iterations + 1) << l);
     }
+}
+
+static struct stereo_ring add_planes(struct stereo_pipeline *pipeline,
+                                     const struct stereo_level *level, int rows, int planes)
+{
+    struct stereo_ring ring =
+        add_ring(pipeline, rows * level->strips, planes, plane_size(pipeline, level));
+    ring.rows = rows;
+    return ring;
 }
 
 static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *level, int threads)
@@ -74,7 +93,9 @@ static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *le
     int block = pipeline->block;
     /* From the two rows that a front starts back to the oldest edge that it reads. */
     int rows = VXL_MIN(settings->iterations + 4, level->height + 2);
-    int cached = STRIP_BYTES / (rows * PLANES / 2 * settings->disparities * cell_size);
+    int cost_rows = VXL_MIN(settings->iterations + 1, level->height);
+    int cached =
+        STRIP_BYTES / ((rows * PLANES / 2 + cost_rows) * settings->disparities * cell_size);
     int inside = VXL_MAX(level->width - halos, 1);
 
     int wanted =
@@ -84,8 +105,8 @@ static void cut_strips(struct stereo_pipeline *pipeline, struct stereo_level *le
     level->strips = divide_up(inside, widest - halos);
     level->blocks = divide_up(divide_up(inside, level->strips) + halos, block);
     level->stride = level->blocks * block - halos;
-    level->planes = add_ring(pipeline, rows * level->strips, PLANES, plane_size(pipeline, level));
-    level->planes.rows = rows;
+    level->edge_planes = add_planes(pipeline, level, rows, PLANES);
+    level->cost_planes = add_planes(pipeline, level, cost_rows, 2);
 }
 
 /* Each ring reaches from the oldest row that a round reads to the newest that it writes. */
@@ -94,10 +115,12 @@ static void add_rings(struct stereo_pipeline *pipeline, int l)
     struct stereo_level *level = &pipeline->levels[l];
     int disparities = pipeline->settings.disparities;
     int cost_rows = ((level->lag - level->cost_lag + pipeline->advance) >> l) + 3;
-    int sent_rows = (2 * pipeline->advance >> l) + 3;
-    level->spans = divide_up(level->width - 1, SPAN / 2);
-    level->costs = add_ring(pipeline, VXL_MIN(cost_rows, level->height), disparities,
-                            line_pitch(pipeline, level->width, level->cost_type));
+    int sent_rows = divide_up(2 * pipeline->advance, 1 << l) + 2;
+    if (l >= pipeline->first_stored) {
+        level->spans = divide_up(level->width - 1, SPAN / 2);
+        level->costs = add_ring(pipeline, VXL_MIN(cost_rows, level->height), disparities,
+                                line_pitch(pipeline, level->width, level->cost_type));
+    }
     level->sent = add_ring(pipeline, VXL_MIN(sent_rows, level->height), level->strips * SIDES * 2,
                            plane_size(pipeline, level));
 }
@@ -109,6 +132,8 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
     /* Each iteration spoils one more column, and so does the choice of a disparity. */
     pipeline->halo = (settings->iterations + 2) & ~1;
     choose_types(pipeline);
+    bool is_large = settings->width * settings->disparities > LARGE_ROW;
+    pipeline->first_stored = is_large && pipeline->matches_bytes ? 2 : 1;
     choose_lags(pipeline);
     static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_lanes);
     pipeline->block = 2 * lanes[step->isa](pipeline->cell_type);
@@ -125,6 +150,8 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
         tasks += level->strips + level->spans;
     }
     pipeline->workers = (unsigned)VXL_MIN(threads, tasks);
-    pipeline->spans = add_ring(pipeline, 2 * (int)pipeline->workers, settings->disparities,
-                               line_pitch(pipeline, SPAN, pipeline->levels[0].cost_type));
+    for (int l = 0; l < VXL_MIN(pipeline->first_stored, settings->levels); l++)
+        pipeline->levels[l].costs =
+            add_ring(pipeline, 2 * (int)pipeline->workers, settings->disparities,
+                     line_pitch(pipeline, SPAN, pipeline->levels[l].cost_type));
 }

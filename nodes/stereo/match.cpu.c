@@ -7,7 +7,6 @@
 enum {
     /* The most pixels of the right image that a span can match, with room for a last vector. */
     REACH = SPAN + VXL_STEREO_MAX_DISPARITIES + LANES_8,
-    TABLE_SIZE = 16,
     NIBBLES = CENSUS_BITS / 4,
 };
 
@@ -112,7 +111,7 @@ INLINE void match_in_floats(const struct vxl_stereo *settings, const struct pixe
         match_channels(settings, &ours, &theirs, count, to, pixel_type, PIXEL_F32);
 }
 
-/* The cost of each whole difference. It must fit a byte, and reach its cap within the table. */
+/* The cost of each whole difference. */
 static void tabulate_costs(const struct vxl_stereo *settings, uint8_t table[TABLE_SIZE])
 {
     for (int i = 0; i < TABLE_SIZE; i += LANES_32)
@@ -206,8 +205,7 @@ void PER_ISA(stereo_match)(const struct stereo_pipeline *pipeline, int x, int y,
     copy_pixels(&left, vxl_view_row(pipeline->left, y), x, count, settings);
     copy_pixels(&right, vxl_view_row(pipeline->right, y), x - before, count + before, settings);
 
-    bool in_bytes =
-        to.type == PIXEL_U8 && settings->weight * (TABLE_SIZE - 1) >= settings->cost_cap;
+    bool in_bytes = pipeline->matches_bytes;
     if (settings->pixel_type == PIXEL_RGB)
         match_in_floats(settings, &left, &right, count, to, PIXEL_RGB);
     else if (settings->pixel_type == PIXEL_RGBX)

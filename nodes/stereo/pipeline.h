@@ -10,6 +10,7 @@ enum {
     /* The most pixels that one call matches. It holds whole blocks of any instruction set. */
     SPAN = 256,
     MOST_WORKERS = 64,
+    TABLE_SIZE = 16,
 };
 
 /* A pixel's neighbours. */
@@ -21,13 +22,12 @@ enum {
     SIDES
 };
 
-/* What a strip keeps for a row. A plane has `depth` vectors for each block: one for each
+/* The edges that a strip keeps for a row. A plane has `depth` vectors for each block: one for each
  * disparity, then a message's center, which its reader takes out, and then its support.
  * Pixels of the two colours take turns, so the edge between two neighbours has one live message:
  * an update replaces the four that a pixel receives with the four that it sends. */
 enum {
-    PLANE_COST,                    /* two planes, by the parity of x */
-    PLANE_BELOW = PLANE_COST + 2,  /* likewise: the edges to the next row */
+    PLANE_BELOW,                   /* two planes, by the parity of x: the edges to the next row */
     PLANE_INNER = PLANE_BELOW + 2, /* between pixels 2j and 2j + 1 */
     PLANE_OUTER,                   /* between such pairs, in the lane of the sender */
     PLANES
@@ -61,12 +61,14 @@ struct stereo_level {
     int strips, stride; /* strip i starts at x = i * stride, its halo included */
     int blocks;         /* in a strip; the last may use fewer */
 
-    /* Above level 0 only. */
-    int spans;                /* of the level below, that its costs come from */
-    struct stereo_ring costs; /* a line for each disparity */
-    struct stereo_ring sent;  /* final messages: a plane for each strip, side and parity of x */
+    /* A line for each disparity. Below first_stored, it is two rows of SPAN for each worker. */
+    struct stereo_ring costs;
+    int spans; /* of the level below, that its stored costs come from */
 
-    struct stereo_ring planes; /* the first strip's, which the others' follow */
+    struct stereo_ring
+        sent; /* above level 0, final messages: a plane for each strip, side and parity of x */
+    /* The first strip's, which the others' follow. A row has a cost plane for each parity of x. */
+    struct stereo_ring edge_planes, cost_planes;
 };
 
 struct stereo_pipeline {
@@ -76,9 +78,11 @@ struct stereo_pipeline {
     int depth;     /* see PLANES */
     int halo;      /* even; the columns at each end of a strip that its iterations spoil */
     int advance;   /* full-size rows in a round */
+    /* Differences are whole numbers, whose costs fit bytes and reach the cap within TABLE_SIZE. */
+    bool matches_bytes;
+    int first_stored; /* the costs of lower levels are made anew for each use */
     unsigned workers;
     struct stereo_level levels[VXL_STEREO_MAX_LEVELS];
-    struct stereo_ring spans; /* two rows of SPAN matching costs for each worker */
     size_t size;
 
     /* Set for a run. */

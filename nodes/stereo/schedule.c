@@ -99,7 +99,7 @@ void vxl_stereo_cpu_run(const struct vxl_step *step)
         /* The longest tasks go first. */
         for (int l = 0; l < settings->levels; l++)
             add_share(&round, head, l, false, strips[pipeline.cell_type][step->isa]);
-        for (int l = 1; l < settings->levels; l++)
+        for (int l = pipeline.first_stored; l < settings->levels; l++)
             add_share(&round, head, l, true, costs[step->isa]);
         if (round.share_count > 0)
             vxl_pool_run(step->pool, pipeline.workers, pipeline.workers, work, &round);

@@ -8,7 +8,7 @@ struct strip {
     struct terms terms;
     const struct stereo_pipeline *pipeline;
     const struct stereo_level *level;
-    struct stereo_ring planes;
+    struct stereo_ring edge_planes, cost_planes;
     int index, x, blocks;
     ptrdiff_t depth;
 };
@@ -20,10 +20,15 @@ struct half_row {
     cells *edges[SIDES];
 };
 
+static cells *plane_in(const struct strip *strip, const struct stereo_ring *ring, int y, int plane)
+{
+    return (cells *)(stereo_row(strip->pipeline, ring, y) + plane * ring->pitch);
+}
+
+/* There are edges above row 0 too. */
 static cells *plane_at(const struct strip *strip, int y, int plane)
 {
-    return (cells *)(stereo_row(strip->pipeline, &strip->planes, y + 1) +
-                     plane * strip->planes.pitch);
+    return plane_in(strip, &strip->edge_planes, y + 1, plane);
 }
 
 static struct half_row half_row_at(const struct strip *strip, int y, int parity)
@@ -31,7 +36,7 @@ static struct half_row half_row_at(const struct strip *strip, int y, int parity)
     return (struct half_row){
         y,
         parity,
-        plane_at(strip, y, PLANE_COST + parity),
+        plane_in(strip, &strip->cost_planes, y, parity),
         {
             [UP] = plane_at(strip, y - 1, PLANE_BELOW + parity),
             [DOWN] = plane_at(strip, y, PLANE_BELOW + parity),
@@ -101,8 +106,7 @@ static void send_messages(const struct strip *strip, const struct half_row *row)
 static cells *sent_plane(const struct strip *strip, const struct stereo_level *level, int owner,
                          int parity, int y, int side)
 {
-    return (cells *)(stereo_row(strip->pipeline, &level->sent, y) +
-                     ((owner * SIDES + side) * 2 + parity) * level->sent.pitch);
+    return plane_in(strip, &level->sent, y, (owner * SIDES + side) * 2 + parity);
 }
 
 static void publish_messages(const struct strip *strip, const struct half_row *row)
@@ -226,8 +230,8 @@ static void take_step(const struct strip *strip, int y, int t, unsigned worker)
     bool is_frame = y == 0 || y == strip->level->height - 1;
 
     if (t == 0 && !is_frame) {
-        uint8_t *const planes[] = {(uint8_t *)plane_at(strip, y, PLANE_COST),
-                                   (uint8_t *)plane_at(strip, y, PLANE_COST + 1)};
+        uint8_t *const planes[] = {(uint8_t *)plane_in(strip, &strip->cost_planes, y, 0),
+                                   (uint8_t *)plane_in(strip, &strip->cost_planes, y, 1)};
         PER_ISA(stereo_load_costs)(pipeline, level, strip->x, y, strip->blocks, planes, worker);
     }
     if (level == 0 && t >= iterations - 1)
@@ -252,8 +256,8 @@ static void forget_supports(const struct strip *strip)
     const int disparities = strip->terms.disparities;
     const struct support all = {0, disparities};
     for (int i = 0; i < strip->blocks; i++) {
-        for (int y = 0; y < strip->planes.rows; y++)
-            for (int plane = PLANE_BELOW; plane < PLANES; plane++)
+        for (int y = 0; y < strip->edge_planes.rows; y++)
+            for (int plane = 0; plane < PLANES; plane++)
                 set_support(plane_at(strip, y, plane) + i * strip->depth, disparities, all);
         for (int y = 0; y < strip->level->sent.rows; y++)
             for (int plane = 0; plane < 2 * SIDES; plane++)
@@ -261,6 +265,12 @@ static void forget_supports(const struct strip *strip)
                                 i * strip->depth,
                             disparities, all);
     }
+}
+
+static struct stereo_ring ring_of_strip(struct stereo_ring first, int strip)
+{
+    first.start += first.row_size * first.rows * strip;
+    return first;
 }
 
 void run_strip(const struct stereo_pipeline *pipeline, int level, int part, int first, int end,
@@ -272,13 +282,13 @@ void run_strip(const struct stereo_pipeline *pipeline, int level, int part, int 
         .terms = terms_of(&pipeline->settings),
         .pipeline = pipeline,
         .level = own,
-        .planes = own->planes,
+        .edge_planes = ring_of_strip(own->edge_planes, part),
+        .cost_planes = ring_of_strip(own->cost_planes, part),
         .index = part,
         .x = x,
         .blocks = VXL_MIN(own->blocks, (own->width - x - 1) / (2 * LANES) + 1),
         .depth = pipeline->depth,
     };
-    state.planes.start += own->planes.row_size * own->planes.rows * part;
     if (first == 0)
         forget_supports(&state);
     for (int front = first; front < end; front++)
