@@ -109,7 +109,12 @@ static struct allowed resize(const struct call *call, struct place at)
     free(y.each);
     if (x.count * y.count == 1)
         return exactly(blend.sum);
-    struct allowed allowed = stored_blend(input->format, blend, 0, 2 + x.count + y.count);
+    /* Fixed point rounds each tap's weight, and each product down a column. */
+    bool may_be_fixed =
+        input->format->sample_type == VX_TYPE_UINT8 && x.count <= 16 && y.count <= 16;
+    double doubt =
+        may_be_fixed && input->format->format != VX_DF_IMAGE_U1 ? (x.count + y.count) / 80.0 : 0;
+    struct allowed allowed = stored_blend(input->format, blend, doubt, 2 + x.count + y.count);
     if (may_overflow && allowed.count == 1) {
         allow(&allowed, NAN, NAN);
         allow(&allowed, INFINITY, INFINITY);

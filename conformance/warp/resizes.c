@@ -117,20 +117,19 @@ START_TEST(a_large_shrink_by_area_is_the_mean)
 }
 END_TEST
 
-/* Every number of shuffled windows, gathers, several chunks of a row, and summing in blocks. */
-START_TEST(long_rows_are_the_same_everywhere)
+/* Every number of windows and steps, gathers, several chunks of a row, and summing in blocks. */
+static void compare_long_rows(int target, vx_df_image format, vx_enum border)
 {
     static const int widths[] = {9001, 3000, 2100, 1500, 909, 500, 170, 17};
     static const vx_enum filters[] = {VX_INTERPOLATION_NEAREST_NEIGHBOR, VX_INTERPOLATION_BILINEAR,
                                       VXL_INTERPOLATION_LANCZOS};
-    vx_context context = open_target(_i), generic = open_target(ON_GENERIC);
+    vx_context context = open_target(target), generic = open_target(ON_GENERIC);
     float *noise = new_numbers(3000 * 8 * 3, 0, 255);
-    for (int i = 0; context && _i != ON_GENERIC && i < COUNT(widths) * COUNT(filters); i++) {
+    for (int i = 0; context && target != ON_GENERIC && i < COUNT(widths) * COUNT(filters); i++) {
         const struct shape shape = {3000, 8, widths[i / COUNT(filters)], 4 + i % 2 * 7};
         vx_enum filter = filters[i % COUNT(filters)];
-        float *given = resized(context, VX_DF_IMAGE_RGB, shape, noise, filter, VXL_BORDER_MIRROR);
-        float *expected =
-            resized(generic, VX_DF_IMAGE_RGB, shape, noise, filter, VXL_BORDER_MIRROR);
+        float *given = resized(context, format, shape, noise, filter, border);
+        float *expected = resized(generic, format, shape, noise, filter, border);
         for (int k = 0; k < shape.new_width * shape.new_height * 3; k++)
             if (given[k] != expected[k])
                 ck_abort_msg("case %d, sample %d: %g, not %g", i, k, given[k], expected[k]);
@@ -141,6 +140,12 @@ START_TEST(long_rows_are_the_same_everywhere)
     ASSERT_OK(vxReleaseContext(&generic));
     if (context)
         ASSERT_OK(vxReleaseContext(&context));
+}
+
+START_TEST(long_rows_are_the_same_everywhere)
+{
+    compare_long_rows(_i, VX_DF_IMAGE_RGB, VX_BORDER_CONSTANT);
+    compare_long_rows(_i, VXL_DF_IMAGE_U16X3, VXL_BORDER_MIRROR);
 }
 END_TEST
 

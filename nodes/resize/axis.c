@@ -1,13 +1,13 @@
 /* Positions are integers, in which input pixels are 2 * out apart and output pixels 2 * in. */
 #include "nodes/resize/axis.h"
 
-#include "nodes/resize/resize.shared.h"
+#include "nodes/resize/fixed.shared.h"
 #include "nodes/warp/angles.h"
 
 /* Equal sizes copy, under every filter. */
 static int shape_of(struct vxl_axis axis)
 {
-    return axis.in == axis.out ? VXL_NEAREST : axis.filter & ~VXL_WIDENED;
+    return axis.in == axis.out ? VXL_NEAREST : axis.filter & ~(VXL_WIDENED | VXL_FIXED);
 }
 
 /* Counted from the centre of the first input pixel. */
@@ -72,19 +72,29 @@ static double weight_at(struct vxl_axis axis, int64_t distance)
     }
 }
 
+/* Rounding the sums so far keeps the total. A weight of 1 does not fit 16 bits, but the one below
+ * it gives a sample the same level. */
+static float whole_weight(double before, double after)
+{
+    const double one = 1 << WEIGHT_BITS;
+    return (float)fmin(rint(after * one) - rint(before * one), INT16_MAX);
+}
+
 /* Returns the first pixel. The weights past its reach stay 0. */
 static int write_weights(struct vxl_axis axis, int pixel, int channels, float *weights,
                          ptrdiff_t pitch)
 {
     const struct vxl_reach reach = vxl_axis_reach(axis, pixel);
     int64_t offset = 2 * (int64_t)axis.out * reach.first - centre_of(axis, pixel);
-    double total = 0;
+    double total = 0, sum = 0;
     for (int64_t tap = 0; tap <= reach.last - reach.first; tap++) {
         weights[tap * pitch] = (float)weight_at(axis, llabs(offset + 2 * tap * axis.out));
         total += weights[tap * pitch];
     }
     for (int64_t tap = 0; tap <= reach.last - reach.first; tap++) {
-        float weight = (float)(weights[tap * pitch] / total);
+        double share = weights[tap * pitch] / total;
+        float weight = axis.filter & VXL_FIXED ? whole_weight(sum, sum + share) : (float)share;
+        sum += share;
         for (int channel = 0; channel < channels; channel++)
             weights[tap * pitch + channel] = weight;
     }

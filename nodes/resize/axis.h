@@ -11,6 +11,7 @@ enum vxl_filter {
     VXL_CUBIC,
     VXL_LANCZOS,
     VXL_WIDENED = 8, /* a flag on the last three: a shrink stretches the filter */
+    VXL_FIXED = 16,  /* a flag: the weights are those of nodes/resize/fixed.shared.h */
 };
 
 struct vxl_axis {

@@ -13,6 +13,7 @@ struct rows {
     const float *weights;
     ptrdiff_t weight_pitch;
     int first, count;
+    bool has_zeros;    /* among the weights, in F32 */
     const float *fill; /* the constant, from channel 0 on */
 };
 
@@ -52,7 +53,8 @@ INLINE void weigh_block(const struct rows *rows, int type, bool inside, int firs
                                                     (sample + i * LANES_32) * sample_size(type),
                                                 type)
                                   : load_bordered(rows, type, tap, sample);
-            sums[i] = add_tap(sums[i], samples, weight, type);
+            sums[i] = rows->has_zeros ? add_tap(sums[i], samples, weight, type)
+                                      : fma_f32(samples, weight, sums[i]);
         }
     }
 }
@@ -61,10 +63,18 @@ INLINE void weigh_block(const struct rows *rows, int type, bool inside, int firs
 INLINE void weigh_span(const struct rows *given, int type, bool inside, int taps, bool is_long,
                        int first, int count, float *out)
 {
-    const struct rows rows = *given;
+    struct rows rows = *given;
+    /* No store can change a copy, so it stays in registers. */
+    float weights[4];
+    if (__builtin_constant_p(taps) && taps <= 4) {
+        for (int tap = 0; tap < taps; tap++)
+            weights[tap] = rows.weights[tap * rows.weight_pitch];
+        rows.weights = weights;
+        rows.weight_pitch = 1;
+    }
     int vectors = inside ? GROUP : 1, step = vectors * LANES_32;
-    for (int done = 0; done < count; done += step) {
-        int at = inside ? VXL_MIN(done, count - step) : done;
+    for (ptrdiff_t done = 0; done < count; done += step) {
+        ptrdiff_t at = inside ? VXL_MIN(done, count - step) : done;
         vf32 blocks[GROUP];
         struct sum sums[GROUP];
         weigh_block(&rows, type, inside, 0, is_long ? BLOCK_TAPS : taps, first + at, blocks);
@@ -84,19 +94,21 @@ INLINE void weigh_span(const struct rows *given, int type, bool inside, int taps
     }
 }
 
-INLINE void weigh_typed(const struct rows *rows, int type, int first, int count, float *out)
+INLINE void weigh_typed(struct rows rows, int type, bool has_zeros, int first, int count,
+                        float *out)
 {
-    bool is_long = rows->count > BLOCK_TAPS;
-    if (!rows->pixels || count < GROUP * LANES_32)
-        weigh_span(rows, type, false, rows->count, is_long, first, count, out);
-    else if (rows->count == 2)
-        weigh_span(rows, type, true, 2, false, first, count, out);
-    else if (rows->count == 4)
-        weigh_span(rows, type, true, 4, false, first, count, out);
+    bool is_long = rows.count > BLOCK_TAPS;
+    rows.has_zeros = has_zeros;
+    if (!rows.pixels || count < GROUP * LANES_32)
+        weigh_span(&rows, type, false, rows.count, is_long, first, count, out);
+    else if (LANES_32 > 1 && rows.count == 2)
+        weigh_span(&rows, type, true, 2, false, first, count, out);
+    else if (LANES_32 > 1 && rows.count == 4)
+        weigh_span(&rows, type, true, 4, false, first, count, out);
     else if (is_long)
-        weigh_span(rows, type, true, rows->count, true, first, count, out);
+        weigh_span(&rows, type, true, rows.count, true, first, count, out);
     else
-        weigh_span(rows, type, true, rows->count, false, first, count, out);
+        weigh_span(&rows, type, true, rows.count, false, first, count, out);
 }
 
 /* sums starts at the pixel `origin`. */
@@ -122,25 +134,33 @@ int PER_ISA(resize_columns)(const struct vxl_row *row, int first, int end, float
     if (image->edge == EDGE_CONSTANT)
         for (int i = 0; i < LANES_32 + 4; i++)
             fill[i] = i < channels ? fill_sample(image, image->type, i) : fill[i - channels];
-    const struct rows rows = {.image = image,
-                              .pixels = inside ? image->pixels + top * image->pitch : nullptr,
-                              .pitch = image->pitch,
-                              .weights = taps.weights + row->y,
-                              .weight_pitch = taps.pitch,
-                              .first = top,
-                              .count = taps.count,
-                              .fill = fill};
+    struct rows rows = {.image = image,
+                        .pixels = inside ? image->pixels + top * image->pitch : nullptr,
+                        .pitch = image->pitch,
+                        .weights = taps.weights + row->y,
+                        .weight_pitch = taps.pitch,
+                        .first = top,
+                        .count = taps.count,
+                        .fill = fill};
+    /* Last rows with no weight add nothing to an integer's sum. */
+    while (sample_type(image->type) != PIXEL_F32 && rows.count <= BLOCK_TAPS &&
+           rows.weights[(rows.count - 1) * taps.pitch] == 0)
+        rows.count--;
+    for (int tap = 0; tap < rows.count; tap++)
+        rows.has_zeros |= rows.weights[tap * taps.pitch] == 0;
 
     /* The pixels inside, with those that a mirror repeats. */
     int origin = VXL_MIN(first, VXL_MAX(2 * width - 1 - end, 0)) & -SUMS_ALIGNMENT;
     int from = VXL_MAX(origin, 0), to = VXL_MIN(VXL_MAX(end, 1 - first), width);
     float *out = sums + (ptrdiff_t)(from - origin) * channels;
     if (sample_type(image->type) == PIXEL_U8)
-        weigh_typed(&rows, PIXEL_U8, from * channels, (to - from) * channels, out);
+        weigh_typed(rows, PIXEL_U8, false, from * channels, (to - from) * channels, out);
     else if (sample_type(image->type) == PIXEL_U16)
-        weigh_typed(&rows, PIXEL_U16, from * channels, (to - from) * channels, out);
+        weigh_typed(rows, PIXEL_U16, false, from * channels, (to - from) * channels, out);
+    else if (rows.has_zeros)
+        weigh_typed(rows, PIXEL_F32, true, from * channels, (to - from) * channels, out);
     else
-        weigh_typed(&rows, PIXEL_F32, from * channels, (to - from) * channels, out);
+        weigh_typed(rows, PIXEL_F32, false, from * channels, (to - from) * channels, out);
     fill_border(&rows, first, 0, origin, sums);
     fill_border(&rows, width, end, origin, sums);
     return origin * channels;

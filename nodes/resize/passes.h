@@ -7,6 +7,7 @@
 
 enum {
     MAX_WINDOWS = 4,     /* vectors that a shuffle picks from, past which a gather is faster */
+    OUTPUT_AHEAD = 2048, /* bytes, of a prefetch */
     SUMS_ALIGNMENT = 16, /* pixels */
     SUMS_SLACK = 2 * SUMS_ALIGNMENT + MAX_WINDOWS * 16, /* pixels that a buffer needs besides */
 };
@@ -21,8 +22,5 @@ static inline struct taps row_taps(const struct vxl_row *row, int axis)
 /* Sums the columns from `first` up to `end`, which may be in the border, for the row's y. Returns
  * the index of the input sample that is first in the buffer. */
 int PER_ISA(resize_columns)(const struct vxl_row *row, int first, int end, float *sums);
-
-/* A whole row, if the stage has two taps and halves both axes. */
-void PER_ISA(resize_to_half)(const struct vxl_row *row);
 
 #endif

@@ -99,9 +99,11 @@ const struct vxl_op vxl_resize_op = {
         "Antialiasing stretches these three by `in / out` where that is above 1, as Pillow "
         "does.\n\n"
         "The weights are scaled to a sum of 1, so a constant integer image stays constant. Sums "
-        "are "
-        "in 32-bit floats, down the columns and then along the row, and leave out pixels with no "
-        "weight. An integer result is rounded to nearest with halves up, and saturated.\n\n"
+        "are in 32-bit floats, down the columns and then along the row, and leave out pixels with "
+        "no weight. An integer result is rounded to nearest with halves up, and saturated.\n\n"
+        "8-bit samples are summed in fixed point instead, along the rows first, if each filter "
+        "spans at most 16 pixels (8 along a row that shrinks by more than 4). Weights have 15 "
+        "fractional bits and sums have 6, which errs by less than 0.4 before the rounding.\n\n"
         "An undefined border replicates. An output pixel is valid if all that lies within its "
         "filter's radius is valid input, or in a defined border.",
     .info.access = VXL_ACCESS_RESAMPLE,

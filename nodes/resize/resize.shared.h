@@ -1,4 +1,4 @@
-/* The arithmetic of a resize, and the tables that its stage reads. Each column of the input is
+/* The tables that a resize's stage reads, and its arithmetic in floats. Each column of the input is
  * weighed first, and those sums are then weighed along the row. */
 #ifndef VXL_RESIZE_SHARED_H
 #define VXL_RESIZE_SHARED_H
@@ -10,12 +10,14 @@
  *   starts    the first input sample that it reads, which may be in the border
  *   bases     the lowest start from this entry on
  *   weights   floats, one part for each tap. A tap is a pixel further than the one before.
+ *             In fixed point they are whole numbers.
  * The last entry of the first two is repeated TABLE_PADDING times, and as many words end the table.
  */
 enum {
     RESIZE_INPUT,
     RESIZE_COLUMNS,
-    RESIZE_ROWS
+    RESIZE_ROWS,
+    RESIZE_WINDOWS, /* of nodes/resize/windows.h */
 };
 
 enum {
@@ -36,6 +38,8 @@ enum {
     RESIZE_ENTRIES_Y,
     RESIZE_CHUNK, /* the samples that the CPU makes from one buffer of sums */
     RESIZE_FILTER,
+    RESIZE_HAS_ZEROS, /* among the weights along a row */
+    RESIZE_STEPS,     /* in each tile of the windows */
 };
 
 struct taps {

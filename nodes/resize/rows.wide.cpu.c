@@ -1,220 +1,240 @@
-/* The second pass of a resize, and its row function. A vector of samples shuffles its first taps
- * out of a few windows of the sums. Each further tap is the same shuffle, one pixel on. */
-#include "nodes/resize/passes.h"
-#include "targets/cpu/gather.h"
+/* The second pass of a resize in floats, and its row function. */
+#include "nodes/resize/picking.h"
 
 enum {
-    OUTPUT_AHEAD = 2048 /* bytes */
+    GROUP = LANES_32 == 4 || LANES_32 == 8 ? 2 : 1, /* vectors that share a loop's overhead */
 };
 
-/* In place of a number of windows: gathering each sample, or each pixel of four channels. */
-enum {
-    BY_SAMPLE = 0,
-    BY_PIXEL = -1
-};
-
-/* After the stage's buffer of sums come an index byte for each sample, and a base for each vector.
- */
+/* After the stage's buffer of sums come the indices, and then the bases. */
 struct memo {
     int x, count; /* the span that the rest is for */
-    int windows;
+    int way;
     alignas(VXL_MEMO_HEADER) float sums[];
 };
 
-struct chunk {
-    struct taps taps;
-    const float *sums;
-    int origin; /* the input sample that sums starts at */
-    int channels;
-    int first, count; /* samples of the output; at least a vector */
-    /* The starts of its vectors in fewer bytes, if there are windows. */
-    uint8_t *indices;
-    int32_t *bases;
-    /* The last row that the next output row reads, from the chunk on; and its bytes for each
-     * vector. */
-    const uint8_t *coming;
-    ptrdiff_t coming_step;
+/* What a loop is compiled for. */
+struct form {
+    int type;
+    bool has_zeros; /* among the weights */
+    int way, taps;
+    int vectors;
 };
 
-INLINE vi32 load_starts(const struct taps *taps, ptrdiff_t entry)
+INLINE vf32 add_picked(const struct chunk *chunk, const struct picks *picks, struct form form,
+                       ptrdiff_t tap, vf32 sum)
 {
-    return load_i32((const uint8_t *)(taps->starts + entry), PIXEL_S32);
-}
-
-/* One vector of the output. */
-struct picks {
-    union lanes index; /* in floats; to gather, in bytes */
-    const float *sums, *weights;
-    const int32_t *starts;
-};
-
-#ifdef VXL_AVX512
-
-/* Its shuffles have two sources, so two or four taps can share their loads. */
-INLINE bool shares_loads(int windows, int taps)
-{
-    return __builtin_constant_p(taps) && (windows == BY_PIXEL || (windows == 1 && taps == 4));
-}
-
-INLINE vf32 load_two_pairs(const float *sums, const int32_t *starts)
-{
-    return join_halves((__m256i)_mm256_loadu_ps(sums + starts[0]),
-                       (__m256i)_mm256_loadu_ps(sums + starts[4]));
-}
-
-INLINE vf32 pick_shared(const struct picks *picks, int windows, int channels, ptrdiff_t tap)
-{
-    const float *sums = picks->sums;
-    if (windows == 1)
-        return _mm512_permutex2var_ps(_mm512_loadu_ps(sums),
-                                      (__m512i)(picks->index.all + (int)tap * channels),
-                                      _mm512_loadu_ps(sums + LANES_32));
-    vf32 low = load_two_pairs(sums + (tap & -2) * 4, picks->starts),
-         high = load_two_pairs(sums + (tap & -2) * 4, picks->starts + 8);
-    return tap & 1 ? _mm512_shuffle_f32x4(low, high, 0xdd) : _mm512_shuffle_f32x4(low, high, 0x88);
-}
-
+    const uint8_t *sums = (const uint8_t *)(picks->sums + tap * chunk->channels);
+    vf32 samples = form.way == BY_SAMPLE
+                       ? f32_of_bits(gather_words(sums, &picks->index))
+                       : pick_tap(picks, form.way, chunk->channels, tap, form.taps);
+    const uint8_t *from = (const uint8_t *)(picks->weights + tap * chunk->taps.pitch);
+    vf32 weights = f32_of_bits(load_i32(from, PIXEL_F32));
+#ifdef VXL_VECTORS
+    if (form.way == BY_TRIPLE)
+        weights = (vf32)load_blocks(from, 3 * sizeof(float));
 #endif
+    return form.has_zeros ? add_tap(sum, samples, weights, form.type)
+                          : fma_f32(samples, weights, sum);
+}
 
-INLINE vf32 pick_tap(const struct picks *picks, int windows, int channels, ptrdiff_t tap, int taps)
+INLINE void weigh_block(const struct chunk *chunk, const struct picks *picks, struct form form,
+                        int first, int end, vf32 *sums)
 {
-#ifdef VXL_AVX512
-    if (shares_loads(windows, taps))
-        return pick_shared(picks, windows, channels, tap);
-#endif
-    (void)taps;
-    const float *sums = picks->sums + tap * channels;
-    if (windows == BY_PIXEL)
-        return gather_quads(sums, picks->starts);
-    if (windows == BY_SAMPLE)
-        return f32_of_bits(gather_words((const uint8_t *)sums, &picks->index));
-    vf32 samples = splat_f32(0.0f);
     UNROLL
-    for (int i = 0; i < windows * LANES_32; i += LANES_32)
-        samples = pick_floats(samples, sums + i, picks->index.all, i);
-    return samples;
-}
-
-INLINE vf32 weigh_block(const struct chunk *chunk, const struct picks *picks, int type, int windows,
-                        int first, int end)
-{
-    vf32 sum = splat_f32(EMPTY_SUM);
-    for (ptrdiff_t tap = first; tap < end; tap++) {
-        vf32 samples = pick_tap(picks, windows, chunk->channels, tap, end);
-        vi32 weights =
-            load_i32((const uint8_t *)(picks->weights + tap * chunk->taps.pitch), PIXEL_F32);
-        sum = add_tap(sum, samples, f32_of_bits(weights), type);
-    }
-    return sum;
-}
-
-INLINE void weigh_vector(const struct chunk *chunk, int type, int windows, int taps,
-                         ptrdiff_t vector, ptrdiff_t at, uint8_t *out)
-{
-    ptrdiff_t entry = chunk->first + at;
-    int base = windows > 0            ? chunk->bases[vector]
-               : windows == BY_SAMPLE ? chunk->taps.bases[entry]
-                                      : 0;
-    vi32 index = windows > 0 ? load_i32(chunk->indices + vector * LANES_32, PIXEL_U8)
-                             : load_starts(&chunk->taps, entry) - base;
-    const struct picks picks = {{windows ? index : index * (int)sizeof(float)},
-                                chunk->sums + (base - chunk->origin),
-                                chunk->taps.weights + entry,
-                                chunk->taps.starts + entry};
-    vf32 value =
-        weigh_block(chunk, &picks, type, windows, 0, windows > 0 ? taps : block_end(0, taps));
-    if (windows <= 0 && taps > BLOCK_TAPS) {
-        struct sum sum = {value, splat_f32(0.0f)};
-        for (int tap = BLOCK_TAPS; tap < taps; tap += BLOCK_TAPS)
-            sum = add_block(sum,
-                            weigh_block(chunk, &picks, type, windows, tap, block_end(tap, taps)));
-        value = finish_sum(sum);
-    }
-    /* An integer's sum is finite, and is cheaper to clamp once it is whole. Only filters with no
-     * negative weight have two taps, so those need no clamping. */
-    vi32 sample = type == PIXEL_F32 ? bits_of_f32(value) : trunc_i32(value + 0.49999997f);
-    bool fits = type == PIXEL_F32 || (windows && taps == 2);
-    store_i32(out + at * sample_size(type), type, fits ? sample : saturate_i32(sample, type));
-}
-
-/* The last vector overlaps the one before it. */
-INLINE void weigh_vectors(const struct chunk *given, int type, int windows, int taps, uint8_t *out)
-{
-    const struct chunk chunk = *given;
-    ptrdiff_t last = chunk.count - LANES_32, vector = 0;
-    for (ptrdiff_t at = 0; at < last; at += LANES_32, vector++) {
-        /* Memory would be idle during this pass. */
-        if (LANES_32 > 1) {
-            __builtin_prefetch(chunk.coming + vector * chunk.coming_step, 0, 2);
-            __builtin_prefetch(out + at * sample_size(type) + OUTPUT_AHEAD, 1);
+    for (int v = 0; v < form.vectors; v++)
+        sums[v] = splat_f32(EMPTY_SUM);
+    int run = form.way == BY_RUN ? 4 : 1;
+    for (ptrdiff_t tap = first; tap < end; tap += run) {
+        UNROLL
+        for (int v = 0; v < form.vectors; v++) {
+            /* A run's taps count from its start. */
+            ptrdiff_t skipped = run > 1 ? tap : 0;
+            struct picks own = picks[v];
+            own.sums += skipped;
+            own.weights += skipped * chunk->taps.pitch;
+            UNROLL
+            for (int i = 0; i < run; i++)
+                if (tap + i < end)
+                    sums[v] = add_picked(chunk, &own, form, tap - skipped + i, sums[v]);
         }
-        weigh_vector(&chunk, type, windows, taps, vector, at, out);
     }
-    weigh_vector(&chunk, type, windows, taps, vector, last, out);
 }
 
-INLINE void weigh_by_taps(const struct chunk *chunk, int type, int windows, uint8_t *out)
+/* The samples that a vector makes. */
+INLINE ptrdiff_t step_of(struct form form)
 {
-    if (chunk->taps.count == 2)
-        weigh_vectors(chunk, type, windows, 2, out);
-    else if (chunk->taps.count == 4)
-        weigh_vectors(chunk, type, windows, 4, out);
-    else
-        weigh_vectors(chunk, type, windows, chunk->taps.count, out);
+    return form.way == BY_TRIPLE ? LANES_32 * 3 / 4 : LANES_32;
 }
 
-/* Knowing the channels frees the registers that the taps' offsets would take. */
-INLINE void weigh_quads(const struct chunk *given, int type, int windows, uint8_t *out)
+/* Returns false where plain stores do as well. */
+INLINE bool store_by_blocks(uint8_t *out, struct form form, const vi32 *samples)
+{
+#ifdef VXL_VECTORS
+    ptrdiff_t size = sample_size(form.type);
+    if (form.way == BY_TRIPLE) {
+        UNROLL
+        for (int v = 0; v < form.vectors; v++) {
+            vu8 bytes = (vu8)samples[v];
+            if (size < 4)
+                bytes = narrow_in_blocks(bytes, bytes, size == 2 ? PIXEL_U16 : PIXEL_S16);
+            if (size == 1)
+                bytes = narrow_in_blocks(bytes, bytes, PIXEL_U8);
+            scatter_blocks(out + v * step_of(form) * size, 3 * size, bytes, (size_t)(4 * size));
+        }
+        return true;
+    }
+    if (size == 2 && form.vectors == 2) {
+        store_u8(out, sort_halves(
+                          narrow_in_blocks((vu8)samples[0], (vu8)samples[GROUP - 1], PIXEL_U16)));
+        return true;
+    }
+#endif
+    (void)out, (void)form, (void)samples;
+    return false;
+}
+
+/* An integer's sum is finite, and is cheaper to saturate once it is whole. Only filters with no
+ * negative weight have two taps, so those need no saturating. */
+INLINE void store_sums(uint8_t *out, struct form form, const vf32 *sums)
+{
+    vi32 samples[GROUP];
+    UNROLL
+    for (int v = 0; v < form.vectors; v++)
+        samples[v] =
+            form.type == PIXEL_F32 ? bits_of_f32(sums[v]) : trunc_i32(sums[v] + 0.49999997f);
+    if (store_by_blocks(out, form, samples))
+        return;
+    bool fits = form.type == PIXEL_F32 || (form.way != BY_SAMPLE && form.taps == 2);
+    UNROLL
+    for (ptrdiff_t v = 0; v < form.vectors; v++)
+        store_i32(out + v * LANES_32 * sample_size(form.type), form.type,
+                  fits ? samples[v] : saturate_i32(samples[v], form.type));
+}
+
+INLINE void weigh_group(const struct chunk *chunk, struct form form, ptrdiff_t vector, ptrdiff_t at,
+                        uint8_t *out)
+{
+    const float *sums = chunk->sums - chunk->origin, *weights = chunk->taps.weights + at;
+    /* Hides that they do not change, or GCC keeps a copy for each tap, and runs out of registers.
+     */
+    __asm__ volatile("" : "+r"(sums), "+r"(weights));
+    struct picks picks[GROUP];
+    UNROLL
+    for (ptrdiff_t v = 0; v < form.vectors; v++) {
+        picks[v] = (struct picks){.sums = sums,
+                                  .weights = weights + v * step_of(form),
+                                  .starts = chunk->taps.starts + at + v * step_of(form)};
+        if (form.way > 0)
+            aim_windows(chunk, vector + v, &picks[v]);
+        else if (form.way == BY_SAMPLE)
+            picks[v].index.all = load_starts(&chunk->taps, at + v * LANES_32) * (int)sizeof(float);
+    }
+    bool is_long = (form.way == BY_SAMPLE || form.way == BY_PIXEL) && form.taps > BLOCK_TAPS;
+    vf32 blocks[GROUP];
+    weigh_block(chunk, picks, form, 0, is_long ? BLOCK_TAPS : form.taps, blocks);
+    const struct form single = {form.type, form.has_zeros, form.way, form.taps, 1};
+    UNROLL
+    for (int v = 0; v < form.vectors; v++) {
+        struct sum sum = {blocks[v], splat_f32(0.0f)};
+        for (int tap = BLOCK_TAPS; is_long && tap < form.taps; tap += BLOCK_TAPS) {
+            weigh_block(chunk, &picks[v], single, tap, block_end(tap, form.taps), &blocks[v]);
+            sum = add_block(sum, blocks[v]);
+        }
+        blocks[v] = is_long ? finish_sum(sum) : blocks[v];
+    }
+    store_sums(out + at * sample_size(form.type), form, blocks);
+}
+
+/* The last vector overlaps the one before it, and has no spare lanes. */
+INLINE void weigh_vectors(const struct chunk *given, struct form form, int taps, uint8_t *out)
 {
     struct chunk chunk = *given;
-    chunk.channels = 4;
-    weigh_by_taps(&chunk, type, windows, out);
+    chunk.taps.starts += chunk.first;
+    chunk.taps.weights += chunk.first;
+    /* Knowing the channels frees the registers that the taps' offsets would take. */
+    if (form.way < 0)
+        chunk.channels = form.way == BY_PIXEL ? 4 : form.way == BY_TRIPLE ? 3 : 1;
+    form.taps = taps;
+    form.vectors = form.way == BY_SAMPLE ? 1 : GROUP;
+    ptrdiff_t last = chunk.count - LANES_32, vector = 0, at = 0,
+              step = form.vectors * step_of(form);
+    ptrdiff_t coming_step = chunk.coming_step * step / LANES_32;
+    for (; at < last - step + step_of(form); at += step, vector += form.vectors) {
+        /* Memory would be idle during this pass. */
+        if (LANES_32 > 1) {
+            __builtin_prefetch(chunk.coming, 0, 2);
+            __builtin_prefetch(out + at * sample_size(form.type) + OUTPUT_AHEAD, 1);
+            chunk.coming += coming_step;
+        }
+        weigh_group(&chunk, form, vector, at, out);
+    }
+    form.way = form.way == BY_TRIPLE ? BY_SAMPLE : form.way;
+    form.vectors = 1;
+    for (; at < chunk.count; at += LANES_32, vector++)
+        weigh_group(&chunk, form, vector, VXL_MIN(at, last), out);
 }
 
-INLINE void weigh_by_windows(const struct chunk *chunk, int type, int windows, uint8_t *out)
+/* Bytes with few taps are summed in fixed point, unless they stand for bits. */
+INLINE void weigh_by_taps(const struct chunk *chunk, struct form form, int way, uint8_t *out)
 {
-    if (LANES_32 == 1 || windows == BY_SAMPLE)
-        weigh_vectors(chunk, type, BY_SAMPLE, chunk->taps.count, out);
-    else if (windows == BY_PIXEL)
-        weigh_quads(chunk, type, BY_PIXEL, out);
-    else if (windows == 1 && chunk->channels == 4)
-        weigh_quads(chunk, type, 1, out);
-    else if (windows == 1)
-        weigh_by_taps(chunk, type, 1, out);
-    else if (windows == 2)
-        weigh_by_taps(chunk, type, 2, out);
+    int taps = chunk->taps.count;
+    form.way = way;
+    if (form.type != PIXEL_U8 && taps == 2)
+        weigh_vectors(chunk, form, 2, out);
+    else if (form.type != PIXEL_U8 && taps == 4)
+        weigh_vectors(chunk, form, 4, out);
     else
-        weigh_by_taps(chunk, type, MAX_WINDOWS, out);
+        weigh_vectors(chunk, form, taps, out);
+}
+
+INLINE void weigh_in_windows(const struct chunk *given, struct form form, int channels,
+                             uint8_t *out)
+{
+    struct chunk chunk = *given;
+    chunk.channels = channels;
+    weigh_by_taps(&chunk, form, 1, out);
+}
+
+INLINE void weigh_by_way(const struct chunk *chunk, int type, bool has_zeros, int way, uint8_t *out)
+{
+    const struct form form = {type, has_zeros, BY_SAMPLE};
+    if (LANES_32 == 1 || way == BY_SAMPLE)
+        weigh_vectors(chunk, form, chunk->taps.count, out);
+    else if (way == BY_PIXEL)
+        weigh_by_taps(chunk, form, BY_PIXEL, out);
+#ifdef VXL_AVX512
+    else if (way == 1 && chunk->channels == 4)
+        weigh_in_windows(chunk, form, 4, out);
+    else if (way == 1)
+        weigh_by_taps(chunk, form, 1, out);
+    else if (way == 2)
+        weigh_by_taps(chunk, form, 2, out);
+    else
+        weigh_by_taps(chunk, form, MAX_WINDOWS, out);
+#else
+    else if (way == BY_TRIPLE)
+        weigh_by_taps(chunk, form, BY_TRIPLE, out);
+    else if (way == BY_RUN)
+        weigh_by_taps(chunk, form, BY_RUN, out);
+    else if (chunk->channels == 1)
+        weigh_in_windows(chunk, form, 1, out);
+    else
+        weigh_in_windows(chunk, form, 3, out);
+#endif
 }
 
 /* Apart from the row function, whose own values would crowd the loops' out of the registers. */
-__attribute__((noinline)) static void weigh_chunk(const struct chunk *chunk, int type, int windows,
-                                                  uint8_t *out)
+[[gnu::noinline]] static void weigh_chunk(const struct chunk *chunk, int type, bool has_zeros,
+                                          int way, uint8_t *out)
 {
     if (type == PIXEL_U8)
-        weigh_by_windows(chunk, PIXEL_U8, windows, out);
+        weigh_by_way(chunk, PIXEL_U8, false, way, out);
     else if (type == PIXEL_U16)
-        weigh_by_windows(chunk, PIXEL_U16, windows, out);
+        weigh_by_way(chunk, PIXEL_U16, false, way, out);
+    else if (has_zeros)
+        weigh_by_way(chunk, PIXEL_F32, true, way, out);
     else
-        weigh_by_windows(chunk, PIXEL_F32, windows, out);
-}
-
-/* Fills the indices and bases of a whole span, and returns the windows that it needs. */
-static int tabulate(const struct chunk *span, int first, int count)
-{
-    const struct taps *taps = &span->taps;
-    int windows = 1;
-    for (int at = 0; at < count && windows <= MAX_WINDOWS; at += LANES_32) {
-        int entry = first + VXL_MIN(at, count - LANES_32);
-        vi32 index = load_starts(taps, entry) - taps->bases[entry];
-        span->bases[at / LANES_32] = taps->bases[entry];
-        store_i32(span->indices + at, PIXEL_U8, index & 0xff);
-        while (windows <= MAX_WINDOWS && any_i32(index >= windows * LANES_32))
-            windows++;
-    }
-    if (span->channels == 4 && (windows > 1 || taps->count > BLOCK_TAPS))
-        return BY_PIXEL;
-    return windows > MAX_WINDOWS || taps->count > BLOCK_TAPS ? BY_SAMPLE : windows;
+        weigh_by_way(chunk, PIXEL_F32, false, way, out);
 }
 
 /* The pixel that has that sample, also in the border on the left. */
@@ -228,16 +248,11 @@ void PER_ISA(resize_weighted)(const struct vxl_row *restrict row, const uint8_t 
 {
     const struct vxl_stage *stage = row->stage;
     const struct image *image = &row->sources[RESIZE_INPUT];
-    if (stage->constants[RESIZE_TWO_TAPS] && image->width == 2 * (int)stage->width &&
-        image->height == 2 * (int)stage->height) {
-        PER_ISA(resize_to_half)(row);
-        return;
-    }
     struct memo *memo = row->memo;
     struct chunk chunk = {.taps = row_taps(row, 0), .sums = memo->sums, .channels = row->channels};
     int first = row->x * row->channels, count = VXL_MAX(row->count * row->channels, LANES_32);
     chunk.indices = (uint8_t *)memo->sums + stage->memo_extra;
-    chunk.bases = (int32_t *)(chunk.indices + vxl_round_up(count, VXL_MAX_LANES));
+    chunk.bases = (int32_t *)(chunk.indices + vxl_round_up(count, LANES_32) * INDEX_BYTES);
     const struct taps rows = row_taps(row, 1);
     int bottom = VXL_MIN(rows.starts[row->y + 1] + rows.count, image->height) - 1;
     const uint8_t *coming = image->pixels + bottom * image->pitch;
@@ -245,7 +260,7 @@ void PER_ISA(resize_weighted)(const struct vxl_row *restrict row, const uint8_t 
     if (memo->x != row->x || memo->count != row->count) {
         memo->x = row->x;
         memo->count = row->count;
-        memo->windows = tabulate(&chunk, first, count);
+        memo->way = tabulate(&chunk, first, count);
     }
     int type = row->stage->constants[RESIZE_TYPE], most = row->stage->args[RESIZE_CHUNK].i;
     for (int done = 0; done < count; done += most) {
@@ -256,8 +271,9 @@ void PER_ISA(resize_weighted)(const struct vxl_row *restrict row, const uint8_t 
         int right = pixel_of(chunk.taps.starts[chunk.first + chunk.count - 1], row->channels);
         chunk.origin = PER_ISA(resize_columns)(row, left, right + chunk.taps.count, memo->sums);
         chunk.coming = coming + (ptrdiff_t)left * pixel_size(image->type);
-        weigh_chunk(&chunk, type, memo->windows, row->out[0] + (ptrdiff_t)at * sample_size(type));
-        chunk.indices += most;
-        chunk.bases += most / LANES_32;
+        weigh_chunk(&chunk, type, stage->args[RESIZE_HAS_ZEROS].i, memo->way,
+                    row->out[0] + (ptrdiff_t)at * sample_size(type));
+        chunk.indices += (ptrdiff_t)most * INDEX_BYTES;
+        chunk.bases += (ptrdiff_t)most / LANES_32 * WINDOW_BASES;
     }
 }

@@ -1,11 +1,17 @@
 #include "nodes/resize/stages.h"
 
 #include "nodes/resize/passes.h"
+#include "nodes/resize/windows.h"
 #include "nodes/warp/sampling.h"
 #include "targets/port.h"
 
 VXL_SAMPLE_BODY(resize_weighted, "nodes/resize/resize.gpu.h");
 VXL_SAMPLE_BODY(resize_nearest, "nodes/resize/resize.gpu.h");
+VXL_SAMPLE_BODY(resize_fixed, "nodes/resize/fixed.gpu.h");
+VXL_WIDE_VARIANTS(vxl_row_f, resize_to_half);
+/* The CPU's short cut for two taps of a half each, on both axes. */
+static const struct vxl_body resize_to_half = {.row = VXL_WIDE_BY_ISA(resize_to_half),
+                                               .per_sample = true};
 
 enum {
     BUFFER_SAMPLES = 4096, /* of column sums, which should stay in the first cache */
@@ -64,7 +70,9 @@ static struct vxl_stage resize_stage(struct vxl_plan *plan, vx_reference input, 
         .access = VXL_ACCESS_RESAMPLE,
         .in = {input},
         .out = {output},
-        .body = filter == VXL_NEAREST ? &resize_nearest : &resize_weighted,
+        .body = filter == VXL_NEAREST ? &resize_nearest
+                : filter & VXL_FIXED  ? &resize_fixed
+                                      : &resize_weighted,
         .valid = valid,
         .constants = {[RESIZE_TYPE] = type == PIXEL_U1 ? PIXEL_U8 : sample_type(type)},
         .arg_count = RESIZE_CHUNK,
@@ -81,7 +89,7 @@ static struct vxl_stage resize_stage(struct vxl_plan *plan, vx_reference input, 
         stage.constants[RESIZE_TWO_TAPS] = 1;
     if (filter == VXL_NEAREST)
         stage.memo_bytes = 2 * pixel_size(type);
-    else
+    else if (!(filter & VXL_FIXED))
         plan_chunks(&stage, axis_of(&stage, 0), pixel_channels(type));
     return stage;
 }
@@ -121,6 +129,65 @@ static void add_separately(struct vxl_plan *plan, vx_node node, vx_reference inp
            sizeof(fill));
 }
 
+/* The same in fixed point, with the levels in an image. */
+static void add_levels_separately(struct vxl_plan *plan, vx_node node, vx_reference input,
+                                  int filter, vx_reference output)
+{
+    static const vx_df_image formats[] = {[1] = U16, [3] = U16X3, [4] = U16X4};
+    int channels = pixel_channels(vxl_pixel_type(((vx_image)output)->format));
+    vx_reference levels = vxl_add_sized_image(plan, ((vx_image)output)->width,
+                                              ((vx_image)input)->height, formats[channels]);
+    if (!levels)
+        return;
+    struct vxl_stage stage = resize_stage(plan, input, filter, levels);
+    stage.name = "rows";
+    add_bordered(plan, node, &stage);
+    uint16_t fill[4] = {};
+    for (int channel = 0; channel < channels; channel++)
+        fill[channel] =
+            (uint16_t)(level_of(node->border.constant_value.reserved[channel]) + LEVEL_OFFSET);
+
+    stage = resize_stage(plan, levels, filter, output);
+    stage.name = "columns";
+    memcpy(&add_bordered(plan, node, &stage)->borders[RESIZE_INPUT].constant_value, fill,
+           sizeof(fill));
+}
+
+/* A U1 pixel needs the floats' precision. Past a shrink by 4, the CPU's windows hold so few samples
+ * that floats are faster for a long filter. */
+static bool suits_fixed_point(vx_df_image format, struct vxl_axis across, struct vxl_axis down)
+{
+    int most = across.in <= QUAD * across.out ? MAX_FIXED_TAPS : MAX_FIXED_TAPS / 2;
+    return sample_type(vxl_pixel_type(format)) == PIXEL_U8 && across.filter != VXL_NEAREST &&
+           vxl_axis_taps(across) <= most && vxl_axis_taps(down) <= MAX_FIXED_TAPS;
+}
+
+static bool has_zero_weights(const struct vxl_stage *stage)
+{
+    int entries = stage->args[RESIZE_ENTRIES_X].i;
+    const struct taps taps =
+        taps_of(vxl_host_data(stage->in[RESIZE_COLUMNS]), entries, stage->args[RESIZE_TAPS_X].i);
+    for (int tap = 0; tap < taps.count; tap++)
+        for (int entry = 0; entry < entries; entry++)
+            if (taps.weights[tap * taps.pitch + entry] == 0)
+                return true;
+    return false;
+}
+
+static void add_on_host(struct vxl_plan *plan, vx_node node, vx_reference input, int filter,
+                        vx_reference output)
+{
+    const struct vxl_stage stage = resize_stage(plan, input, filter, output);
+    const struct vxl_axis across = axis_of(&stage, 0), down = axis_of(&stage, 1);
+    struct vxl_stage *added = add_bordered(plan, node, &stage);
+    if (stage.constants[RESIZE_TWO_TAPS] && across.in == 2 * across.out && down.in == 2 * down.out)
+        added->body = &resize_to_half;
+    else if (filter & VXL_FIXED)
+        vxl_add_windows(plan, added);
+    else if (stage.in[RESIZE_COLUMNS])
+        added->args[RESIZE_HAS_ZEROS].i = has_zero_weights(&stage);
+}
+
 void vxl_add_resize(struct vxl_plan *plan, vx_node node, vx_reference input, int filter,
                     vx_reference output)
 {
@@ -132,9 +199,16 @@ void vxl_add_resize(struct vxl_plan *plan, vx_node node, vx_reference input, int
     vx_reference blend = filter == VXL_NEAREST ? output : vxl_add_blend(plan, output);
     if (!blend)
         return;
-    const struct vxl_axis across = {(int)from->width, (int)to->width, filter};
-    if (vxl_expansion_place(plan) != VXL_HOST && from->height != to->height &&
-        vxl_axis_taps(across) > MAX_DIRECT_TAPS) {
+    const struct vxl_axis across = {(int)from->width, (int)to->width, filter},
+                          down = {(int)from->height, (int)to->height, filter};
+    bool is_fixed = suits_fixed_point(to->format, across, down);
+    filter |= is_fixed ? VXL_FIXED : 0;
+    if (vxl_expansion_place(plan) == VXL_HOST) {
+        add_on_host(plan, node, input, filter, blend);
+    } else if (is_fixed && vxl_axis_taps(down) > MAX_DIRECT_TAPS && across.in != across.out &&
+               down.in < vxl_axis_taps(down) * down.out) {
+        add_levels_separately(plan, node, input, filter, blend);
+    } else if (!is_fixed && down.in != down.out && vxl_axis_taps(across) > MAX_DIRECT_TAPS) {
         add_separately(plan, node, input, filter, blend);
     } else {
         const struct vxl_stage stage = resize_stage(plan, input, filter, blend);

@@ -57,20 +57,8 @@ INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int cou
         words[i] = gather_words(base + 4 * i, offsets);
 }
 
-/* floats[index[lane]], where each four lanes have consecutive indices. */
-INLINE vf32 gather_quads(const float *floats, const int32_t *index)
-{
-    return floats[index[0]];
-}
-
-/* Each lane whose index is at least `first` takes that entry, modulo LANES_32, of a window of
- * LANES_32 floats. The others stay. `first` is a multiple of LANES_32, and no index is negative. */
-INLINE vf32 pick_floats(vf32 kept, const float *window, vi32 index, int first)
-{
-    return index >= first ? *window : kept;
-}
-
-/* The same for a window of WINDOW_BYTES bytes. */
+/* Each lane whose index is at least `first` takes that entry, modulo WINDOW_BYTES, of the window.
+ * The others stay. `first` is a multiple of WINDOW_BYTES. */
 enum {
     WINDOW_BYTES = 1
 };

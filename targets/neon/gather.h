@@ -28,23 +28,11 @@ INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int cou
     }
 }
 
-INLINE vf32 gather_quads(const float *floats, const int32_t *index)
-{
-    return vld1q_f32(floats + index[0]);
-}
-
-/* TBX leaves a lane alone unless its index is in the table. */
-INLINE vf32 pick_floats(vf32 kept, const float *window, vi32 index, int first)
-{
-    vu32 bytes = ((vu32)index & 3) * 0x04040404u + 0x03020100u;
-    return (vf32)vqtbx1q_u8((vu8)kept, (vu8)vld1q_f32(window),
-                            (vu8)(bytes | (vu32)(index < first)));
-}
-
 enum {
     WINDOW_BYTES = 16
 };
 
+/* TBX leaves a lane alone unless its index is in the table. */
 INLINE vu8 pick_window(vu8 kept, const uint8_t *window, vu8 index, int first)
 {
     return vqtbx1q_u8(kept, vld1q_u8(window), (index & 15) | (vu8)(index < (uint8_t)first));

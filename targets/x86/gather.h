@@ -19,17 +19,6 @@ INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int cou
                     (vf32)load_two_fours(base, at + 2), (vf32)load_two_fours(base, at + 3), words);
 }
 
-INLINE vf32 gather_quads(const float *floats, const int32_t *index)
-{
-    return _mm256_loadu2_m128(floats + index[4], floats + index[0]);
-}
-
-INLINE vf32 pick_floats(vf32 kept, const float *window, vi32 index, int first)
-{
-    vf32 picked = _mm256_permutevar8x32_ps(_mm256_loadu_ps(window), (__m256i)index);
-    return first ? (vf32)_mm256_blendv_ps(kept, picked, (vf32)(index >= first)) : picked;
-}
-
 enum {
     WINDOW_BYTES = 16
 };

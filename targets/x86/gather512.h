@@ -36,12 +36,7 @@ INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int cou
                     load_four_fours(base, at + 2), load_four_fours(base, at + 3), words);
 }
 
-INLINE vf32 gather_quads(const float *floats, const int32_t *index)
-{
-    return join_halves((__m256i)_mm256_loadu2_m128(floats + index[4], floats + index[0]),
-                       (__m256i)_mm256_loadu2_m128(floats + index[12], floats + index[8]));
-}
-
+/* As pick_window, for a window of LANES_32 floats. */
 INLINE vf32 pick_floats(vf32 kept, const float *window, vi32 index, int first)
 {
     if (first == 0)
