@@ -22,10 +22,23 @@ INLINE uint8_t *memo_line(const struct vxl_row *row, int line)
     return (uint8_t *)row->memo + VXL_MEMO_HEADER + line * (bytes - bytes % VXL_MEMO_HEADER);
 }
 
+static inline const uint8_t *constant_row(uint8_t *row, const struct image *image, int count)
+{
+    int type = image->type, words = pixel_words(type);
+    for (ptrdiff_t x = 0; x < count; x++)
+        for (ptrdiff_t word = 0; word < words; word++)
+            store_pixel(row + x * pixel_size(type) + word * sample_size(type), word_type(type),
+                        image->fill[word]);
+    return row;
+}
+
 /* Sums the columns from first to last around the row y, under the image's border, and returns the
  * first one's sums. All but taps.radius of them at either end are in the image. They are kept in
  * `line`, and `spare` is spoiled. */
 uint8_t *PER_ISA(sum_columns)(const struct image *image, int first, int last, int y,
                               struct taps taps, uint8_t *line, uint8_t *spare);
+
+/* A whole row of halving under five taps, in one pass. False if that has no code for the span. */
+bool PER_ISA(halve_integers)(const struct vxl_row *row);
 
 #endif

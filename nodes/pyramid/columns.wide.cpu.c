@@ -69,16 +69,6 @@ static void sum_samples(uint8_t *sums, const uint8_t *const *rows, ptrdiff_t cou
         sum_of_type(sums, rows, count, PIXEL_F32, taps);
 }
 
-static const uint8_t *constant_row(uint8_t *row, const struct image *image, int count)
-{
-    int type = image->type, words = pixel_words(type);
-    for (ptrdiff_t x = 0; x < count; x++)
-        for (ptrdiff_t word = 0; word < words; word++)
-            store_pixel(row + x * pixel_size(type) + word * sample_size(type), word_type(type),
-                        image->fill[word]);
-    return row;
-}
-
 uint8_t *PER_ISA(sum_columns)(const struct image *image, int first, int last, int y,
                               struct taps taps, uint8_t *line, uint8_t *spare)
 {

@@ -2,6 +2,7 @@
  * only the columns that are kept. Any other scale smooths the row in whole vectors, and then copies
  * the runs of pixels that it keeps. */
 #include "nodes/pyramid/columns.h"
+#include "targets/cpu/picks.h"
 
 /* The memo's lines. */
 enum {
@@ -183,21 +184,90 @@ static const uint8_t *input_row(const struct vxl_row *row, int y)
            (ptrdiff_t)2 * row->x * pixel_size(input->type);
 }
 
+#ifdef VXL_VECTORS
+
+/* One tap of the pixels that a vector keeps. A block has one pixel of three or four channels. With
+ * one channel, the halves of the blocks are yet to be sorted. */
+INLINE vf32 load_kept(const float *sums, ptrdiff_t channels, ptrdiff_t tap)
+{
+    if (channels > 1)
+        return (vf32)load_blocks((const uint8_t *)(sums + tap * channels), 8 * channels);
+    const uint8_t *pairs = (const uint8_t *)(sums + (tap & -2));
+    return (vf32)alternate_words(load_u8(pairs), load_u8(pairs + LANES_8), tap & 1);
+}
+
+/* With three channels, it spoils the sample after its last. */
+INLINE void halve_vector(const float *sums, int type, ptrdiff_t channels, uint8_t *out)
+{
+    vf32 sum = splat_f32(-0.0f);
+    UNROLL
+    for (int k = 0; k < MAX_TAPS; k++)
+        sum =
+            fma_f32(splat_f32(real_weight(binomial_taps(2), k)), load_kept(sums, channels, k), sum);
+    vu8 samples = (vu8)f32_to_sample(sum, type);
+    if (channels == 3)
+        scatter_blocks(out, channels * sample_size(type),
+                       type == PIXEL_F32 ? samples : narrow_in_blocks(samples, samples, type),
+                       (size_t)4 * sample_size(type));
+    else
+        store_i32(out, type, (vi32)(channels == 1 ? sort_halves(samples) : samples));
+}
+
+INLINE void halve_vectors(const struct span span, int type, ptrdiff_t channels)
+{
+    const float *sums = (const float *)span.taps[0];
+    ptrdiff_t step = channels == 3 ? LANES_32 * 3 / 4 : LANES_32, size = sample_size(type), i = 0;
+    for (; i + step < span.samples; i += step) {
+        fetch_ahead(&span, i, type);
+        halve_vector(sums + 2 * i, type, channels, span.out + i * size);
+    }
+    alignas(LANES_8) uint8_t last[LANES_8];
+    halve_vector(sums + 2 * i, type, channels, last);
+    memcpy(span.out + i * size, last, (size_t)((span.samples - i) * size));
+}
+
+/* Five taps of floats need no pass to part the pixels. False for any other format. */
+static bool halve_floats(const struct span *span, int type)
+{
+    if (type == PIXEL_F32)
+        halve_vectors(*span, PIXEL_F32, 1);
+    else if (type == PIXEL_F32X3)
+        halve_vectors(*span, PIXEL_F32, 3);
+    else if (type == PIXEL_F32X4)
+        halve_vectors(*span, PIXEL_F32, 4);
+    else if (type == PIXEL_U16X3)
+        halve_vectors(*span, PIXEL_U16, 3);
+    else if (type == PIXEL_U16X4)
+        halve_vectors(*span, PIXEL_U16, 4);
+    else
+        return false;
+    return true;
+}
+
+#else
+
+#define halve_floats(span, type) false
+
+#endif
+
 static void halve_sums(const struct vxl_row *row, const uint8_t *sums, int radius, int kept_bits)
 {
     int type = sample_type(row->sources->type), channels = pixel_channels(row->sources->type);
+    int lowest = 2 * (row->y + 1) + radius;
+    struct span span = {row->out[0],
+                        {sums},
+                        row->count * channels,
+                        kept_bits,
+                        {input_row(row, lowest - (radius > 0)), input_row(row, lowest)}};
+    if (radius == 2 && halve_floats(&span, row->sources->type))
+        return;
     uint8_t *even = memo_line(row, EVEN), *odd = memo_line(row, ODD);
     if (type == PIXEL_U8)
         split_of_type(even, odd, sums, row->count + radius, PIXEL_U8, channels);
     else
         split_of_type(even, odd, sums, row->count + radius, PIXEL_F32, channels);
-    ptrdiff_t size = channels * sum_size(type);
-    int lowest = 2 * (row->y + 1) + radius;
-    const struct span span = {row->out[0],
-                              {even, odd, even + size, odd + size, even + 2 * size},
-                              row->count * channels,
-                              kept_bits,
-                              {input_row(row, lowest - (radius > 0)), input_row(row, lowest)}};
+    for (ptrdiff_t k = 0; k < MAX_TAPS; k++)
+        span.taps[k] = (k & 1 ? odd : even) + k / 2 * channels * sum_size(type);
     smooth_span(&span, type, radius);
 }
 
@@ -218,6 +288,9 @@ vxl_row_f PER_ISA(shrink);
 void PER_ISA(shrink)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
     const int *constants = row->stage->constants;
+    if (constants[SHRINK_HALVES] && constants[SHRINK_RADIUS] == 2 && !constants[SHRINK_IS_MASK] &&
+        PER_ISA(halve_integers)(row))
+        return;
     int radius = constants[SHRINK_RADIUS], first = centre(row, row->x, SHRINK_STEP_X);
     int last = centre(row, row->x + row->count - 1, SHRINK_STEP_X);
     const uint8_t *sums = PER_ISA(sum_columns)(
