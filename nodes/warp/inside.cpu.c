@@ -44,12 +44,11 @@ INLINE void place_points(const struct reader *reader, int bilinear, struct point
 
 INLINE vi32 read_located(const struct reader *reader, int bilinear, const struct place *at)
 {
-    vi32 upper = gather_words(reader->rows[0], &at->offsets);
     if (!bilinear)
-        return upper & 0xff;
-    vi32 lower = gather_words(reader->rows[1], &at->offsets);
-    return mix_rows(dot_pairs(pairs_of(upper), at->weights_x),
-                    dot_pairs(pairs_of(lower), at->weights_x), at->fraction_y);
+        return gather_words(reader->rows[0], &at->offsets) & 0xff;
+    return mix_rows(dot_pairs(gather_pairs(reader->rows[0], &at->offsets), at->weights_x),
+                    dot_pairs(gather_pairs(reader->rows[1], &at->offsets), at->weights_x),
+                    at->fraction_y);
 }
 
 INLINE void read_segment(const struct reader *reader, int bilinear,

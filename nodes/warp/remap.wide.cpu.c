@@ -1,6 +1,5 @@
-/* A row of a remap: it lists the table's points, a batch at a time. */
+/* A row of a remap: it samples the table's points, a batch at a time. */
 #include "nodes/warp/line.h"
-#include "targets/cpu/channels.h"
 
 vxl_row_f PER_ISA(follow_map);
 void PER_ISA(follow_map)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
@@ -20,11 +19,7 @@ void PER_ISA(follow_map)(const struct vxl_row *restrict row, const uint8_t *cons
     int count = VXL_MAX(row->count, LANES_32), bilinear = row->stage->constants[WARP_BILINEAR];
     for (int i = 0; i < count; i += batch.count * LANES_32) {
         i = start_batch(&batch, i, count);
-        for (int k = 0; k < batch.count; k++) {
-            const uint8_t *points = entries + (i + k * LANES_32) * entry;
-            batch.points[k].x = f32_of_bits(load_channel_i32(points, PIXEL_F32X2, 0));
-            batch.points[k].y = f32_of_bits(load_channel_i32(points, PIXEL_F32X2, 1));
-        }
+        batch.map = entries + i * entry;
         PER_ISA(sample_points)(&region, bilinear, &batch, row->out[0] + i * size);
     }
 }

@@ -18,21 +18,22 @@ enum {
 
 struct batch {
     struct point points[BATCH_VECTORS];
-    int count;       /* of vectors */
-    ptrdiff_t ahead; /* bytes from a point's pixel to one that a later row is likely to read */
+    const uint8_t *map; /* if not NULL, a remap's entries, which stand for the points */
+    int count;          /* of vectors */
+    ptrdiff_t ahead;    /* bytes from a point's pixel to one that a later row is likely to read */
 };
 
 /* Points that the region holds, if can_gather. Locating them some time before they are read keeps
  * the loads from waiting for the arithmetic. */
 struct location {
     union lanes offsets; /* from the input's origin */
-    /* Nearest has the indices. Bilinear has the coordinates in steps of 1 / SUBPIXELS for bytes,
-     * and the fractions for deeper samples. */
+    /* Nearest has the indices, for AVX-512's blocks. Bilinear has the coordinates in steps of 1 /
+     * SUBPIXELS for bytes, and the fractions for deeper samples. */
     union lanes x, y;
 };
 
 /* These three write whole vectors of consecutive pixels. The last counts pixels. */
-void PER_ISA(sample_points)(const struct region *region, int bilinear, const struct batch *batch,
+void PER_ISA(sample_points)(const struct region *region, int bilinear, struct batch *batch,
                             uint8_t *out);
 void PER_ISA(sample_located)(const struct region *region, int bilinear,
                              const struct location *locations, int count, ptrdiff_t ahead,
@@ -53,8 +54,10 @@ INLINE void locate(struct point at, int type, int bilinear, int pitch, int size,
                     y = inner_position(at.y, type, bilinear);
     location->offsets.all = y.index * pitch + x.index * size;
     if (!bilinear) {
+#ifdef VXL_AVX512
         location->x.all = x.index;
         location->y.all = y.index;
+#endif
     } else if (sample_size(type) == 1) {
         location->x.all = round_i32(at.x * (float)SUBPIXELS);
         location->y.all = round_i32(at.y * (float)SUBPIXELS);

@@ -11,6 +11,9 @@ enum {
     SUBPIXELS = 1 << SUBPIXEL_BITS
 };
 
+/* The float below a half. The rounding of a sum with it takes the ties up, and nothing else. */
+#define ALMOST_HALF 0x1.fffffep-2f
+
 struct point {
     vf32 x, y;
 };
@@ -105,7 +108,9 @@ INLINE vi32 blend_samples(const vi32 samples[4], vi32 fraction_x, vi32 fraction_
                             f32_of_bits(fraction_x), type);
     vf32 lower = mix_floats(sample_to_f32(samples[2], type), sample_to_f32(samples[3], type),
                             f32_of_bits(fraction_x), type);
-    return f32_to_sample(mix_floats(upper, lower, f32_of_bits(fraction_y), type), type);
+    vf32 blend = mix_floats(upper, lower, f32_of_bits(fraction_y), type);
+    /* It lies between its samples, so it needs no clamping. */
+    return sample_type(type) == PIXEL_F32 ? bits_of_f32(blend) : trunc_i32(blend + ALMOST_HALF);
 }
 
 /* ---- Short cuts ---- */
@@ -138,9 +143,6 @@ INLINE vi32 holds(const struct region *region, struct box box, int columns, int 
            (box.low.y >= (float)region->top) &
            (box.high.y <= (float)(region->top + region->image.height - rows));
 }
-
-/* The float below a half. The rounding of a sum with it takes the ties up, and nothing else. */
-#define ALMOST_HALF 0x1.fffffep-2f
 
 /* position_of for a coordinate in [0, 2^20 - 1]. A nearest sample's fraction is anything. */
 INLINE struct position inner_position(vf32 coordinate, int type, int bilinear)

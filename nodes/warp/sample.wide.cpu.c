@@ -4,32 +4,48 @@
 
 #include "nodes/warp/blocks.h"
 #include "targets/cpu/channels.h"
+#include "targets/cpu/picks.h"
 
 enum {
     MAX_RUN = 8, /* words */
     RUN_BYTES = 4 * MAX_RUN,
 };
 
-INLINE void gather_pair(const uint8_t *base, const union lanes *offsets, int type, vi32 *words)
+/* For each channel of bytes, those of a pixel and of the next as the halves of a lane. */
+INLINE void gather_bytes(const uint8_t *base, const union lanes *offsets, int type, vi32 *pairs)
 {
-    int count = (pixel_size(type) + 1) / 2;
-    if (count == 1)
+    int size = pixel_size(type);
+    if (type == PIXEL_U8) {
+        pairs[0] = gather_pairs(base, offsets);
+        return;
+    }
+#ifdef VXL_VECTORS
+    /* A run's first word gets two channels of both pixels, and its second the rest. */
+    vu8 place = block_places(), zero = splat_u8(0);
+    vu8 index = (place & 9) + (place >> 1 & 2) +
+                select_u8(greater_u8(place & 2, zero), splat_u8(size), zero);
+    vu8 first = pick_in_blocks(gather_twos(base, offsets->lane), index),
+        second = pick_in_blocks(gather_twos(base, offsets->lane + 2), index);
+    UNROLL
+    for (int c = 0; c < size; c++)
+        pairs[c] = (vi32)alternate_u8(alternate_words(first, second, c / 2), c % 2);
+#else
+    for (int c = 0; c < size; c++)
+        pairs[c] = base[offsets->all + c] | base[offsets->all + size + c] << 16;
+#endif
+}
+
+INLINE void gather_run(const uint8_t *base, const union lanes *offsets, int type, vi32 *words)
+{
+    int count = pixel_size(type) / 2;
+    if (sample_size(type) == 1)
+        gather_bytes(base, offsets, type, words);
+    else if (count == 1)
         words[0] = gather_words(base, offsets);
     else
         gather_runs(base, offsets, count == 2 ? 2 : 4, words);
     if (count > 4)
         gather_runs(base + 16, offsets, count - 4, words + 4);
-}
-
-/* A channel of two pixels of bytes, as the halves of a lane. */
-INLINE vi32 byte_pairs(const vi32 *words, int type, int channel)
-{
-    vu32 left = (vu32)words[0];
-    if (type == PIXEL_U8)
-        return (vi32)((left & 0xff) | (left << 8 & 0xff0000));
-    vu32 right = type == PIXEL_RGB ? left >> 24 | (vu32)words[1] << 8 : (vu32)words[1];
-    vu32 both = channel < 2 ? (left & 0xffff) | right << 16 : left >> 16 | (right & 0xffff0000u);
-    return (vi32)(both >> 8 * (channel & 1) & 0x00ff00ff);
 }
 
 INLINE vi32 blend_pairs(vi32 upper, vi32 lower, const struct location *at)
@@ -46,6 +62,29 @@ INLINE vi32 deep_sample(const vi32 *words, int type, int index)
     return (vi32)((vu32)words[index / 2] >> 16 * (index & 1) & 0xffff);
 }
 
+/* Without AVX-512's shuffles, U16 channels are quicker to interleave once they are narrow. */
+INLINE void store_blends(uint8_t *out, int type, const vi32 *channels)
+{
+#if defined(VXL_VECTORS) && !defined(VXL_AVX512)
+    if (type == PIXEL_U16X3 || type == PIXEL_U16X4) {
+        ptrdiff_t two = 2 * pixel_size(type);
+        vu8 low = (vu8)interleave_i16(channels[0], channels[1]);
+        vu8 high =
+            type == PIXEL_U16X3 ? (vu8)channels[2] : (vu8)interleave_i16(channels[2], channels[3]);
+        vu8 squeeze = (block_places() + (greater_u8(block_places(), splat_u8(5)) & 2)) & 15;
+        UNROLL
+        for (int half = 0; half < 2; half++) {
+            vu8 pixels = zip_blocks(low, high, half, 4);
+            scatter_blocks(out + half * two, 2 * two,
+                           type == PIXEL_U16X3 ? pick_in_blocks(pixels, squeeze) : pixels,
+                           half ? (size_t)two : BLOCK_BYTES);
+        }
+        return;
+    }
+#endif
+    store_channels_i32(out, type, channels);
+}
+
 INLINE void blend_runs(const vi32 *upper, const vi32 *lower, int type, const struct location *at,
                        uint8_t *out)
 {
@@ -54,14 +93,14 @@ INLINE void blend_runs(const vi32 *upper, const vi32 *lower, int type, const str
     UNROLL
     for (int c = 0; c < count; c++) {
         if (sample_size(type) == 1) {
-            channels[c] = blend_pairs(byte_pairs(upper, type, c), byte_pairs(lower, type, c), at);
+            channels[c] = blend_pairs(upper[c], lower[c], at);
             continue;
         }
         const vi32 samples[4] = {deep_sample(upper, type, c), deep_sample(upper, type, count + c),
                                  deep_sample(lower, type, c), deep_sample(lower, type, count + c)};
         channels[c] = blend_samples(samples, at->x.all, at->y.all, type);
     }
-    store_channels_i32(out, type, channels);
+    store_blends(out, type, channels);
 }
 
 INLINE void read_located(const uint8_t *upper, const uint8_t *lower, int type, int bilinear,
@@ -70,8 +109,8 @@ INLINE void read_located(const uint8_t *upper, const uint8_t *lower, int type, i
     ptrdiff_t size = pixel_size(type);
     if (bilinear) {
         vi32 runs[2][MAX_RUN];
-        gather_pair(upper, &at->offsets, type, runs[0]);
-        gather_pair(lower, &at->offsets, type, runs[1]);
+        gather_run(upper, &at->offsets, type, runs[0]);
+        gather_run(lower, &at->offsets, type, runs[1]);
         blend_runs(runs[0], runs[1], type, at, out);
     } else if (size <= 4) {
         copy_words(upper, &at->offsets, type, out);
@@ -112,7 +151,7 @@ INLINE void copy_pixels(const struct image *image, int type, const uint8_t *fill
     }
 }
 
-/* The U8 pixels at x and x + 1 in row y, as a run. Under any border rule they stay neighbours, so
+/* The U8 pixels at x and x + 1 in row y, as a pair. Under any border rule they stay neighbours, so
  * one word holds both. */
 INLINE vi32 fetch_bytes(const struct image *image, vi32 x, vi32 y, int taps)
 {
@@ -130,7 +169,7 @@ INLINE vi32 fetch_bytes(const struct image *image, vi32 x, vi32 y, int taps)
         if (image->edge == EDGE_CONSTANT)
             pixel =
                 select_i32((columns[dx] == x + dx) & (row == y), pixel, splat_i32(image->fill[0]));
-        run |= pixel << 8 * dx;
+        run |= pixel << 16 * dx;
     }
     return run;
 }
@@ -266,32 +305,62 @@ void PER_ISA(sample_constant)(const struct region *region, int count, uint8_t *o
         samplers[image->type]->fill(image, count, out);
 }
 
-/* Returns a bit for each vector that the region holds. */
-INLINE uint32_t locate_batch(const struct region *given, int depth, int bilinear,
-                             const struct batch *batch, struct location *locations)
+/* A batch's points, from a map if there is one. */
+INLINE struct point point_at(const struct batch *batch, bool has_map, ptrdiff_t vector)
+{
+    if (!has_map)
+        return batch->points[vector];
+    const ptrdiff_t bytes = 2 * sizeof(vf32);
+    const uint8_t *entries = batch->map + vector * bytes;
+#ifdef VXL_VECTORS
+    /* The next batch's, which then arrive while this one is sampled. */
+    for (ptrdiff_t line = 0; line < bytes; line += 64)
+        __builtin_prefetch(entries + BATCH_VECTORS * bytes + line);
+    vu8 first = load_u8(entries), second = load_u8(entries + LANES_8);
+    return (struct point){(vf32)sort_halves(alternate_words(first, second, 0)),
+                          (vf32)sort_halves(alternate_words(first, second, 1))};
+#else
+    return (struct point){bits_float(load_word(entries)), bits_float(load_word(entries + 4))};
+#endif
+}
+
+/* Returns a bit for each vector that the region holds, and lists the others' points. */
+INLINE uint32_t locate_batch(const struct region *given, int depth, int bilinear, bool has_map,
+                             struct batch *restrict batch, struct location *restrict locations)
 {
     const struct region region = *given;
     int size = pixel_size(region.image.type), columns = run_pixels(region.image.type);
-    uint32_t inside = 0;
+    uint32_t inside = UINT32_MAX >> (BATCH_VECTORS - batch->count);
+    bool gathers = can_gather(&region);
     for (int i = 0, count = batch->count; i < count; i++) {
-        if (!all_i32(holds(&region, box_of(batch->points[i]), columns, 1 + bilinear)))
-            continue;
-        inside |= 1u << i;
-        locate(batch->points[i], depth, bilinear, (int)region.image.pitch, size, &locations[i]);
+        const struct point at = point_at(batch, has_map, i);
+        if (gathers && all_i32(holds(&region, box_of(at), columns, 1 + bilinear))) {
+            locate(at, depth, bilinear, (int)region.image.pitch, size, &locations[i]);
+        } else {
+            inside &= ~(1u << i);
+            batch->points[i] = at;
+        }
     }
     return inside;
 }
 
-void PER_ISA(sample_points)(const struct region *region, int bilinear, const struct batch *batch,
+INLINE uint32_t locate_by_mode(const struct region *region, int bilinear, bool has_map,
+                               struct batch *batch, struct location *locations)
+{
+    if (!bilinear)
+        return locate_batch(region, PIXEL_U8, 0, has_map, batch, locations);
+    return sample_size(region->image.type) == 1
+               ? locate_batch(region, PIXEL_U8, 1, has_map, batch, locations)
+               : locate_batch(region, PIXEL_F32, 1, has_map, batch, locations);
+}
+
+void PER_ISA(sample_points)(const struct region *region, int bilinear, struct batch *batch,
                             uint8_t *out)
 {
     int type = region->image.type;
     struct location locations[BATCH_VECTORS];
-    uint64_t inside = !can_gather(region) ? 0
-                      : !bilinear         ? locate_batch(region, PIXEL_U8, 0, batch, locations)
-                      : sample_size(type) == 1
-                          ? locate_batch(region, PIXEL_U8, 1, batch, locations)
-                          : locate_batch(region, PIXEL_F32, 1, batch, locations);
+    uint64_t inside = batch->map ? locate_by_mode(region, bilinear, true, batch, locations)
+                                 : locate_by_mode(region, bilinear, false, batch, locations);
     uint32_t rest = UINT32_MAX >> (BATCH_VECTORS - batch->count) & ~(uint32_t)inside;
     while (inside) {
         ptrdiff_t first = __builtin_ctzll(inside);

@@ -19,6 +19,7 @@ static void warp_anywhere(const struct line *line, int first, int count, uint8_t
 {
     ptrdiff_t size = pixel_size(line->region.image.type);
     struct batch batch;
+    batch.map = nullptr;
     for (int i = 0; i < count; i += batch.count * LANES_32) {
         i = start_batch(&batch, i, count);
         if (line->perspective)
@@ -37,9 +38,10 @@ INLINE struct box widen(struct box box, struct point at)
 
 /* Every rounded operation is monotonic, so bounds that go through the same operations hold exactly.
  * Returns the lanes that have bounds: all is finite, and the divisor keeps its sign. */
-INLINE vi32 bound_segments(const struct line *line, int perspective, vf32 first, struct box *box)
+INLINE vi32 bound_segments(const struct line *line, int perspective, vf32 first, int length,
+                           struct box *box)
 {
-    vf32 last = first + (float)(SEGMENT - 1);
+    vf32 last = first + (float)(length - 1);
     struct point a = transform(line->matrix, 0, first, line->y),
                  b = transform(line->matrix, 0, last, line->y);
     vf32 zero_if_finite = (a.x + a.y + (b.x + b.y)) * 0.0f;
@@ -59,20 +61,32 @@ struct classes {
     uint64_t inside, outside;
 };
 
+INLINE struct classes classify_lanes(const struct line *line, int perspective, vf32 first,
+                                     int length)
+{
+    struct box box;
+    vi32 bounded = bound_segments(line, perspective, first, length, &box);
+    int columns = run_pixels(line->region.image.type);
+    return (struct classes){
+        lane_bits_i32(bounded & holds(&line->region, box, columns, 1 + line->bilinear)),
+        lane_bits_i32(bounded & misses(&line->region, box))};
+}
+
+/* Takes the segments in groups first, of which most are wholly inside or outside. */
 INLINE struct classes classify(const struct line *line, int perspective, int first, int segments)
 {
-    struct classes classes = {};
-    vf32 x = to_f32(iota_i32() * SEGMENT + first);
-    for (int s = 0; s < segments; s += LANES_32) {
-        struct box box;
-        vi32 bounded = bound_segments(line, perspective, x, &box);
-        classes.inside |=
-            (uint64_t)lane_bits_i32(bounded & holds(&line->region, box,
-                                                    run_pixels(line->region.image.type),
-                                                    1 + line->bilinear))
-            << s;
-        classes.outside |= (uint64_t)lane_bits_i32(bounded & misses(&line->region, box)) << s;
-        x += (float)(LANES_32 * SEGMENT);
+    struct classes classes = {}, groups = {};
+    if (LANES_32 * LANES_32 > MAX_SEGMENTS && segments > 2 * LANES_32)
+        groups = classify_lanes(line, perspective, to_f32(iota_i32() * LANES_32 * SEGMENT + first),
+                                LANES_32 * SEGMENT);
+    const uint64_t all = (UINT64_C(1) << LANES_32) - 1;
+    for (int s = 0; s < segments; s += LANES_32, groups.inside >>= 1, groups.outside >>= 1) {
+        struct classes own = {(groups.inside & 1) * all, (groups.outside & 1) * all};
+        if (!(own.inside | own.outside))
+            own = classify_lanes(line, perspective, to_f32((iota_i32() + s) * SEGMENT + first),
+                                 SEGMENT);
+        classes.inside |= own.inside << s;
+        classes.outside |= own.outside << s;
     }
     return classes;
 }
@@ -101,13 +115,13 @@ INLINE void locate_by_mode(const struct line *line, int perspective, int first, 
         locate_vectors(line, perspective, PIXEL_F32, 1, first, count, locations);
 }
 
-/* Whether the line is affine and nearest, and no shuffle would serve it. */
+/* Whether the line is nearest, its pixels fit a word, and no shuffle would serve it. */
 static bool gathers_words(const struct line *line)
 {
     int type = line->region.image.type;
     bool is_spread = fabsf(line->matrix[0]) > 2 || fabsf(line->matrix[3]) > 0.75f;
-    return !line->perspective && !line->bilinear &&
-           (pixel_size(type) == 4 || (type == PIXEL_U8 && LANES_32 == 16 && is_spread));
+    return !line->bilinear && (type == PIXEL_U8 ? LANES_32 == 16 && is_spread && !line->perspective
+                                                : pixel_size(type) <= 4);
 }
 
 static void warp_held(const struct line *line, int first, int segments, uint8_t *out)

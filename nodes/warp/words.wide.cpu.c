@@ -1,4 +1,4 @@
-/* Nearest sampling under an affine warp, of pixels that fit a word and need no border rule. */
+/* Nearest sampling under a warp, of pixels that fit a word and need no border rule. */
 #include "nodes/warp/line.h"
 
 enum {
@@ -27,12 +27,12 @@ struct held_words *PER_ISA(hold_words)(const struct line *line, int count, void 
     return memo->held;
 }
 
-INLINE struct location locate_nearest(const struct line *line, vf32 x, int size)
+INLINE union lanes locate_nearest(const struct line *line, int perspective, vf32 x, int size)
 {
     struct location at;
-    locate(transform(line->matrix, 0, x, line->y), PIXEL_U8, 0, (int)line->region.image.pitch, size,
-           &at);
-    return at;
+    locate(transform(line->matrix, perspective, x, line->y), PIXEL_U8, 0,
+           (int)line->region.image.pitch, size, &at);
+    return at.offsets;
 }
 
 static void reuse_words(const struct line *given, int first, int count, uint8_t *out)
@@ -42,8 +42,8 @@ static void reuse_words(const struct line *given, int first, int count, uint8_t 
     struct held_words *held = line.held + (first - line.x) / LANES_32;
     vf32 x = lanes_from(first);
     for (ptrdiff_t i = 0; i < count; i++) {
-        const struct location at = locate_nearest(&line, x, 1);
-        vi32 byte = at.x.all & (WORD_PIXELS - 1), offsets = at.offsets.all - byte;
+        vi32 column = inner_position(apply_row(line.matrix, x, line.y), PIXEL_U8, 0).index;
+        vi32 byte = column & (WORD_PIXELS - 1), offsets = locate_nearest(&line, 0, x, 1).all - byte;
         if (any_i32(offsets != held[i].offsets)) {
             held[i].offsets = offsets;
             held[i].words = gather_words(origin, &(const union lanes){offsets});
@@ -53,16 +53,18 @@ static void reuse_words(const struct line *given, int first, int count, uint8_t 
     }
 }
 
-INLINE void gather_pixels(const struct line *given, int type, int first, int count, uint8_t *out)
+INLINE void gather_pixels(const struct line *given, int perspective, int type, int first, int count,
+                          uint8_t *out)
 {
     const struct line line = *given;
     vf32 x = lanes_from(first);
     const uint8_t *origin = input_origin(&line.region),
-                  *coming = origin + offset_ahead(&line, 0, x);
+                  *coming = origin + offset_ahead(&line, perspective, x);
     union lanes ring[RING];
     for (ptrdiff_t i = -AHEAD; i < count; i++) {
         if (i + AHEAD < count)
-            ring[(i + AHEAD) & (RING - 1)] = locate_nearest(&line, x, pixel_size(type)).offsets;
+            ring[(i + AHEAD) & (RING - 1)] =
+                locate_nearest(&line, perspective, x, pixel_size(type));
         x += (float)LANES_32;
         if (i < 0)
             continue;
@@ -72,13 +74,25 @@ INLINE void gather_pixels(const struct line *given, int type, int first, int cou
     }
 }
 
+INLINE void gather_by_kind(const struct line *line, int type, int first, int count, uint8_t *out)
+{
+    if (line->perspective)
+        gather_pixels(line, 1, type, first, count, out);
+    else
+        gather_pixels(line, 0, type, first, count, out);
+}
+
 void PER_ISA(warp_words)(const struct line *line, int first, int segments, uint8_t *out)
 {
-    int count = segments * SEGMENT_VECTORS;
+    int count = segments * SEGMENT_VECTORS, type = line->region.image.type;
     if (line->held)
         reuse_words(line, first, count, out);
-    else if (line->region.image.type == PIXEL_U8)
-        gather_pixels(line, PIXEL_U8, first, count, out);
+    else if (type == PIXEL_U8)
+        gather_pixels(line, 0, PIXEL_U8, first, count, out);
+    else if (type == PIXEL_U16)
+        gather_by_kind(line, PIXEL_U16, first, count, out);
+    else if (type == PIXEL_RGB)
+        gather_by_kind(line, PIXEL_RGB, first, count, out);
     else
-        gather_pixels(line, PIXEL_S32, first, count, out);
+        gather_by_kind(line, PIXEL_S32, first, count, out);
 }

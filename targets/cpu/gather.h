@@ -36,6 +36,15 @@ INLINE int32_t load_word(const uint8_t *bytes)
     return word;
 }
 
+INLINE int16_t load_pair(const uint8_t *bytes)
+{
+    int16_t pair;
+    memcpy(&pair, bytes, sizeof(pair));
+    return pair;
+}
+
+/* Only vectors have gather_twos(base, offsets): in each block i of 16 bytes, the two words at
+ * offsets[4 * i], and then those at the next offset. */
 #if defined(VXL_AVX512)
 #include "targets/x86/gather512.h"
 #elif defined(VXL_AVX2)
@@ -48,6 +57,12 @@ INLINE int32_t load_word(const uint8_t *bytes)
 INLINE vi32 gather_words(const uint8_t *base, const union lanes *offsets)
 {
     return load_word(base + offsets->lane[0]);
+}
+
+/* That word's first two bytes, each in a half of the lane. */
+INLINE vi32 gather_pairs(const uint8_t *base, const union lanes *offsets)
+{
+    return base[offsets->lane[0]] | base[offsets->lane[0] + 1] << 16;
 }
 
 /* The 2 or 4 words at each lane's offset, as a vector for each. */
@@ -72,12 +87,6 @@ INLINE vu8 pick_window(vu8 kept, const uint8_t *window, vu8 index, int first)
 INLINE vi32 dot_pairs(vi32 a, vi32 b)
 {
     return (a & 0xffff) * (b & 0xffff) + (a >> 16) * (b >> 16);
-}
-
-/* A word's first two bytes, each in a half of the lane. */
-INLINE vi32 pairs_of(vi32 words)
-{
-    return (words & 0xff) | (words & 0xff00) << 8;
 }
 
 /* Each byte of picks is an index into the table at its cluster's start, or PICK_ZERO. */

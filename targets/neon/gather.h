@@ -10,12 +10,25 @@ INLINE vi32 gather_words(const uint8_t *base, const union lanes *offsets)
     return vsetq_lane_s32(load_word(base + offsets->lane[3]), words, 3);
 }
 
+INLINE vi32 gather_pairs(const uint8_t *base, const union lanes *offsets)
+{
+    int16x4_t pairs = vdup_n_s16(load_pair(base + offsets->lane[0]));
+    pairs = vset_lane_s16(load_pair(base + offsets->lane[1]), pairs, 1);
+    pairs = vset_lane_s16(load_pair(base + offsets->lane[2]), pairs, 2);
+    pairs = vset_lane_s16(load_pair(base + offsets->lane[3]), pairs, 3);
+    return (vi32)vmovl_u8((uint8x8_t)pairs);
+}
+
+INLINE vu8 gather_twos(const uint8_t *base, const int32_t *offsets)
+{
+    return vcombine_u8(vld1_u8(base + offsets[0]), vld1_u8(base + offsets[1]));
+}
+
 INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int count, vi32 *words)
 {
     const int32_t *at = offsets->lane;
     if (count == 2) {
-        vi32 first = (vi32)vcombine_u8(vld1_u8(base + at[0]), vld1_u8(base + at[1]));
-        vi32 second = (vi32)vcombine_u8(vld1_u8(base + at[2]), vld1_u8(base + at[3]));
+        vi32 first = (vi32)gather_twos(base, at), second = (vi32)gather_twos(base, at + 2);
         words[0] = vuzp1q_s32(first, second);
         words[1] = vuzp2q_s32(first, second);
         return;
@@ -36,11 +49,6 @@ enum {
 INLINE vu8 pick_window(vu8 kept, const uint8_t *window, vu8 index, int first)
 {
     return vqtbx1q_u8(kept, vld1q_u8(window), (index & 15) | (vu8)(index < (uint8_t)first));
-}
-
-INLINE vi32 pairs_of(vi32 words)
-{
-    return (vi32)vmovl_u8((uint8x8_t)vmovn_s32(words));
 }
 
 INLINE vi32 pick_bytes(const uint8_t *base, const int32_t starts[CLUSTERS], vi32 picks)

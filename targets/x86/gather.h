@@ -4,16 +4,48 @@
 
 #include "targets/x86/loads.h"
 
+/* Inserting into half a register takes fewer instructions than blending whole ones. */
+INLINE __m128i load_four_words(const uint8_t *base, const int32_t *offsets)
+{
+    __m128i words = _mm_cvtsi32_si128(load_word(base + offsets[0]));
+    words = _mm_insert_epi32(words, load_word(base + offsets[1]), 1);
+    words = _mm_insert_epi32(words, load_word(base + offsets[2]), 2);
+    return _mm_insert_epi32(words, load_word(base + offsets[3]), 3);
+}
+
 INLINE vi32 gather_words(const uint8_t *base, const union lanes *offsets)
 {
-    return (vi32)load_eight_words(base, offsets->lane);
+    return (vi32)_mm256_setr_m128i(load_four_words(base, offsets->lane),
+                                   load_four_words(base, offsets->lane + 4));
+}
+
+INLINE vi32 gather_pairs(const uint8_t *base, const union lanes *offsets)
+{
+    __m128i pairs = _mm_cvtsi32_si128(load_word(base + offsets->lane[0]));
+#define INSERT(i) pairs = _mm_insert_epi16(pairs, load_pair(base + offsets->lane[i]), i)
+    INSERT(1), INSERT(2), INSERT(3), INSERT(4), INSERT(5), INSERT(6), INSERT(7);
+#undef INSERT
+    return (vi32)_mm256_cvtepu8_epi16(pairs);
+}
+
+INLINE __m128i load_two_twos(const uint8_t *base, const int32_t *offsets)
+{
+    double second;
+    memcpy(&second, base + offsets[1], sizeof(second));
+    return (__m128i)_mm_loadh_pd((__m128d)_mm_loadl_epi64((const __m128i_u *)(base + offsets[0])),
+                                 &second);
+}
+
+INLINE vu8 gather_twos(const uint8_t *base, const int32_t *offsets)
+{
+    return (vu8)_mm256_setr_m128i(load_two_twos(base, offsets), load_two_twos(base, offsets + 4));
 }
 
 INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int count, vi32 *words)
 {
     const int32_t *at = offsets->lane;
     if (count == 2)
-        split_twos((vf32)load_four_twos(base, at), (vf32)load_four_twos(base, at + 2), words);
+        split_twos((vf32)gather_twos(base, at), (vf32)gather_twos(base, at + 2), words);
     else
         split_fours((vf32)load_two_fours(base, at), (vf32)load_two_fours(base, at + 1),
                     (vf32)load_two_fours(base, at + 2), (vf32)load_two_fours(base, at + 3), words);
@@ -27,12 +59,6 @@ INLINE vu8 pick_window(vu8 kept, const uint8_t *window, vu8 index, int first)
 {
     vu8 picked = look_up_u8(window, index & 15);
     return first ? select_u8((vu8)(index >= (uint8_t)first), picked, kept) : picked;
-}
-
-INLINE vi32 pairs_of(vi32 words)
-{
-    const __m128i widen = _mm_setr_epi8(0, -1, 1, -1, 4, -1, 5, -1, 8, -1, 9, -1, 12, -1, 13, -1);
-    return (vi32)_mm256_shuffle_epi8((__m256i)words, _mm256_broadcastsi128_si256(widen));
 }
 
 INLINE vi32 pick_bytes(const uint8_t *base, const int32_t starts[CLUSTERS], vi32 picks)

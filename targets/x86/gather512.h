@@ -5,6 +5,48 @@
 
 #include "targets/x86/loads.h"
 
+/* A broadcast is only a load, and a blend runs on any port. */
+INLINE __m256i load_to_all(const uint8_t *bytes)
+{
+    return _mm256_set1_epi32(load_word(bytes));
+}
+
+INLINE __m256i load_to_pairs(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_to_all(base + offsets[0]), load_to_all(base + offsets[1]), 0xaa);
+}
+
+INLINE __m256i load_to_halves(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_to_pairs(base, offsets), load_to_pairs(base, offsets + 2), 0xcc);
+}
+
+INLINE __m256i load_eight_words(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_to_halves(base, offsets), load_to_halves(base, offsets + 4),
+                              0xf0);
+}
+
+INLINE __m256i load_two_to_all(const uint8_t *bytes)
+{
+    int64_t words;
+    memcpy(&words, bytes, sizeof(words));
+    return _mm256_set1_epi64x(words);
+}
+
+INLINE __m256i load_twos_to_halves(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_two_to_all(base + offsets[0]),
+                              load_two_to_all(base + offsets[1]), 0xcc);
+}
+
+/* Two words at each of offsets 0, 1, 4 and 5. */
+INLINE __m256i load_four_twos(const uint8_t *base, const int32_t *offsets)
+{
+    return _mm256_blend_epi32(load_twos_to_halves(base, offsets),
+                              load_twos_to_halves(base, offsets + 4), 0xf0);
+}
+
 INLINE vf32 join_halves(__m256i low, __m256i high)
 {
     return (vf32)_mm512_inserti64x4(_mm512_castsi256_si512(low), high, 1);
@@ -16,9 +58,15 @@ INLINE vi32 gather_words(const uint8_t *base, const union lanes *offsets)
                              load_eight_words(base, offsets->lane + 8));
 }
 
-INLINE vf32 load_eight_twos(const uint8_t *base, const int32_t *offsets)
+INLINE vi32 gather_pairs(const uint8_t *base, const union lanes *offsets)
 {
-    return join_halves(load_four_twos(base, offsets), load_four_twos(base, offsets + 8));
+    vu32 words = (vu32)gather_words(base, offsets);
+    return (vi32)((words & 0xff) | (words << 8 & 0xff0000));
+}
+
+INLINE vu8 gather_twos(const uint8_t *base, const int32_t *offsets)
+{
+    return (vu8)join_halves(load_four_twos(base, offsets), load_four_twos(base, offsets + 8));
 }
 
 INLINE vf32 load_four_fours(const uint8_t *base, const int32_t *offsets)
@@ -30,7 +78,7 @@ INLINE void gather_runs(const uint8_t *base, const union lanes *offsets, int cou
 {
     const int32_t *at = offsets->lane;
     if (count == 2)
-        split_twos(load_eight_twos(base, at), load_eight_twos(base, at + 2), words);
+        split_twos((vf32)gather_twos(base, at), (vf32)gather_twos(base, at + 2), words);
     else
         split_fours(load_four_fours(base, at), load_four_fours(base, at + 1),
                     load_four_fours(base, at + 2), load_four_fours(base, at + 3), words);

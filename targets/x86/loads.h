@@ -1,48 +1,6 @@
-/* Scattered loads, for the gathers at both vector widths. VPGATHERDD is microcode on AMD cores. A
- * broadcast is only a load, and a blend runs on any port. */
+/* Scattered loads, for the gathers at both vector widths. VPGATHERDD is microcode on AMD cores. */
 #ifndef VXL_X86_LOADS_H
 #define VXL_X86_LOADS_H
-
-INLINE __m256i load_to_all(const uint8_t *bytes)
-{
-    return _mm256_set1_epi32(load_word(bytes));
-}
-
-INLINE __m256i load_to_pairs(const uint8_t *base, const int32_t *offsets)
-{
-    return _mm256_blend_epi32(load_to_all(base + offsets[0]), load_to_all(base + offsets[1]), 0xaa);
-}
-
-INLINE __m256i load_to_halves(const uint8_t *base, const int32_t *offsets)
-{
-    return _mm256_blend_epi32(load_to_pairs(base, offsets), load_to_pairs(base, offsets + 2), 0xcc);
-}
-
-INLINE __m256i load_eight_words(const uint8_t *base, const int32_t *offsets)
-{
-    return _mm256_blend_epi32(load_to_halves(base, offsets), load_to_halves(base, offsets + 4),
-                              0xf0);
-}
-
-INLINE __m256i load_two_to_all(const uint8_t *bytes)
-{
-    int64_t words;
-    memcpy(&words, bytes, sizeof(words));
-    return _mm256_set1_epi64x(words);
-}
-
-INLINE __m256i load_twos_to_halves(const uint8_t *base, const int32_t *offsets)
-{
-    return _mm256_blend_epi32(load_two_to_all(base + offsets[0]),
-                              load_two_to_all(base + offsets[1]), 0xcc);
-}
-
-/* Two words at each of offsets 0, 1, 4 and 5. */
-INLINE __m256i load_four_twos(const uint8_t *base, const int32_t *offsets)
-{
-    return _mm256_blend_epi32(load_twos_to_halves(base, offsets),
-                              load_twos_to_halves(base, offsets + 4), 0xf0);
-}
 
 /* Four words at each of offsets 0 and 4. */
 INLINE __m256i load_two_fours(const uint8_t *base, const int32_t *offsets)
