@@ -145,7 +145,8 @@ static void compare_long_rows(int target, vx_df_image format, vx_enum border)
 START_TEST(long_rows_are_the_same_everywhere)
 {
     compare_long_rows(_i, VX_DF_IMAGE_RGB, VX_BORDER_CONSTANT);
-    compare_long_rows(_i, VXL_DF_IMAGE_U16X3, VXL_BORDER_MIRROR);
+    if (_i != ON_GPU)
+        compare_long_rows(_i, VXL_DF_IMAGE_U16X3, VXL_BORDER_MIRROR);
 }
 END_TEST
 

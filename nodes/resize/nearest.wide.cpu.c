@@ -18,6 +18,7 @@ struct span {
     const int32_t *starts; /* of its first pixel */
     int channels, sample_bytes;
     int bytes, vectors;
+    ptrdiff_t ahead; /* from the input's row to the next one that is read */
 };
 
 /* The last vector overlaps the one before it. */
@@ -58,6 +59,8 @@ INLINE void shuffle_row(struct span span, int reach, const uint8_t *indices, con
 {
     for (int v = 0; v < span.vectors; v++, indices += LANES_8) {
         const uint8_t *window = from + bases[v];
+        if (LANES_8 > 1)
+            __builtin_prefetch(window + span.ahead, 0, 2);
         vu8 index = load_u8(indices), bytes = pick_window(index, window, index, 0);
         for (int first = WINDOW_BYTES; first < reach; first += WINDOW_BYTES)
             bytes = pick_window(bytes, window + first, index, first);
@@ -65,40 +68,52 @@ INLINE void shuffle_row(struct span span, int reach, const uint8_t *indices, con
     }
 }
 
-INLINE void copy_each(const int32_t *starts, int channels, ptrdiff_t sample_bytes, int count,
+INLINE void copy_each(struct span span, int channels, ptrdiff_t sample_bytes, int count,
                       const uint8_t *from, uint8_t *out)
 {
-    ptrdiff_t i = 0, last = (ptrdiff_t)(count - 1) * channels;
+    const int32_t *starts = span.starts;
+    ptrdiff_t i = 0, last = (ptrdiff_t)(count - 1) * channels, size = channels * sample_bytes;
     /* Three channels move as four, while a later pixel follows on both sides. */
-    for (int32_t end = starts[last]; channels == 3 && starts[i] < end; i += channels) {
-        __builtin_prefetch(out + i * sample_bytes + 2048, 1);
-        memcpy(out + i * sample_bytes, from + starts[i] * sample_bytes, (size_t)(4 * sample_bytes));
+    ptrdiff_t whole = last, group = size < 4 ? 8 : size <= 8 ? 4 : 2;
+    while (channels == 3 && whole > 0 && starts[whole - channels] == starts[last])
+        whole -= channels;
+    for (; i + group * channels <= whole; i += group * channels) {
+        __builtin_prefetch(from + starts[i] * sample_bytes + span.ahead, 0, 2);
+        __builtin_prefetch(out + i * sample_bytes + OUTPUT_AHEAD, 1);
+        UNROLL
+        for (ptrdiff_t k = 0; k < group; k++)
+            memcpy(out + i * sample_bytes + k * size,
+                   from + starts[i + k * channels] * sample_bytes,
+                   (size_t)(channels == 3 ? 4 * sample_bytes : size));
     }
     for (; i <= last; i += channels)
-        memcpy(out + i * sample_bytes, from + starts[i] * sample_bytes,
-               (size_t)(channels * sample_bytes));
+        memcpy(out + i * sample_bytes, from + starts[i] * sample_bytes, (size_t)size);
 }
 
 INLINE void copy_by_channels(const struct span *span, int sample_bytes, int count,
                              const uint8_t *from, uint8_t *out)
 {
     if (span->channels == 1)
-        copy_each(span->starts, 1, sample_bytes, count, from, out);
+        copy_each(*span, 1, sample_bytes, count, from, out);
     else if (span->channels == 3)
-        copy_each(span->starts, 3, sample_bytes, count, from, out);
+        copy_each(*span, 3, sample_bytes, count, from, out);
     else
-        copy_each(span->starts, 4, sample_bytes, count, from, out);
+        copy_each(*span, 4, sample_bytes, count, from, out);
 }
 
 vxl_row_f PER_ISA(resize_nearest);
 void PER_ISA(resize_nearest)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
     const struct image *image = &row->sources[RESIZE_INPUT];
-    const uint8_t *from = image->pixels + row_taps(row, 1).starts[row->y] * image->pitch;
+    const int32_t *rows = row_taps(row, 1).starts + row->y;
+    const uint8_t *from = image->pixels + rows[0] * image->pitch;
     int size = pixel_size(image->type), bytes = row->count * size;
     const struct span span = {row_taps(row, 0).starts + (ptrdiff_t)row->x * row->channels,
-                              row->channels, sample_size(image->type), bytes,
-                              (bytes + LANES_8 - 1) / LANES_8};
+                              row->channels,
+                              sample_size(image->type),
+                              bytes,
+                              (bytes + LANES_8 - 1) / LANES_8,
+                              (rows[1] - rows[0]) * image->pitch};
     struct memo *memo = row->memo;
     int32_t *bases = (int32_t *)(memo->table + vxl_round_up(bytes, VXL_MAX_LANES));
     if (memo->x != row->x || memo->count != row->count) {
