@@ -22,7 +22,8 @@ target_link_libraries(vxlite_yaml_static PUBLIC vxlite_static
 if(NOT VXLITE_RUNNER)
   return()
 endif()
-pkg_check_modules(VXLITE_CODECS REQUIRED IMPORTED_TARGET libpng libjpeg libexif libisal libtiff-4)
+pkg_check_modules(VXLITE_CODECS REQUIRED IMPORTED_TARGET GLOBAL
+                  libpng>=1.6.34 libjpeg libexif libisal libtiff-4>=4.5)
 
 file(GLOB file_sources CONFIGURE_DEPENDS files/*.c)
 add_library(vxlite_files STATIC ${file_sources})

@@ -209,6 +209,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, signed_images_can_be_viewed);
     tcase_add_loop_test(tests, mistakes_are_refused_and_write_nothing, 0, COUNT(refusals));
     add_resume_tests(suite);
+    add_mishap_tests(suite);
     add_clip_tests(suite);
     add_object_tests(suite);
     return suite;

@@ -5,6 +5,7 @@
 
 #include "conformance/runner/footage.h"
 #include "conformance/runner/rasters.h"
+#include "runner/files/clips.h"
 
 /* "out" is the whole of "image", in that format. */
 static void write_crop(const char *format)
@@ -51,14 +52,70 @@ START_TEST(clips_of_one_source_must_end_together)
     ck_assert_int_ne(access("d.raw", F_OK), 0);
 }
 
-static bool have_video(const char *test)
+struct reading {
+    uint64_t hashes[STILLS];
+    size_t count;
+    bool is_whole;
+};
+
+static struct reading read_frames(const char *path)
 {
-#ifdef VXL_HAVE_VIDEO
-    return test != nullptr;
-#else
-    printf("%s: skipped, because this build has no video\n", test);
-    return false;
-#endif
+    const vxl_port_info_t port = {"image", .formats = {VX_DF_IMAGE_U8}, .format_count = 1};
+    struct vxy_clip clip;
+    struct vxy_frame frame = {};
+    struct reading reading = {};
+    bool ok = vxy_open_clip(&clip, path, &port, (struct vxy_shape){WIDTH, HEIGHT});
+    while (ok && (ok = vxy_read_clip(&clip, &frame)) && frame.bytes && reading.count < STILLS) {
+        reading.hashes[reading.count++] =
+            vxy_mix(VXY_FIRST_STAMP, frame.bytes, vxy_frame_size(frame.shape));
+        vxy_frame_free(&frame);
+    }
+    vxy_frame_free(&frame);
+    vxy_close_clip(&clip);
+    reading.is_whole = ok;
+    return reading;
+}
+
+/* What comes before the error is the clip's own first frames. Only an index may be lost without
+ * one, or whole frames of a stream that has no container. */
+static void check_cuts(const char *path, bool is_bare)
+{
+    constexpr size_t pieces = 41;
+    const struct reading whole = read_frames(path);
+    ck_assert_msg(whole.is_whole, "%s", vxy_error_text());
+    char cut[16];
+    size_t size;
+    const char *bytes = read_bytes(path, &size);
+    snprintf(cut, sizeof cut, "cut%s", strrchr(path, '.'));
+    for (size_t i = 1; i < pieces; i++) {
+        write_bytes(cut, bytes, size * i / pieces);
+        const struct reading part = read_frames(cut);
+        ck_assert_msg(!part.is_whole || part.count == whole.count || is_bare,
+                      "cut %zu gave %zu frames", i, part.count);
+        for (size_t frame = 0; frame < part.count; frame++) {
+            bool is_own = part.hashes[frame] == whole.hashes[frame];
+            for (size_t later = frame; is_bare && later < whole.count; later++)
+                is_own |= part.hashes[frame] == whole.hashes[later];
+            ck_assert_msg(is_own, "cut %zu has a wrong frame %zu", i, frame);
+        }
+    }
+}
+
+START_TEST(raw_frames_are_whole)
+{
+    write_footage(false);
+    check_cuts("clip.u8", false);
+}
+
+/* Ten frames of H.264, of which some are stored before those that they follow. */
+START_TEST(a_cut_clip_has_no_patched_or_misplaced_frame)
+{
+    static const char *const extensions[] = {"h264", "mkv", "ts"};
+    char path[4096];
+    snprintf(path, sizeof path, VXL_SOURCE_DIR "/conformance/runner/clips/reordered.%s",
+             extensions[_i]);
+    if (have_video(__func__))
+        check_cuts(path, _i == 0);
 }
 
 static const struct {
@@ -82,6 +139,9 @@ START_TEST(video_comes_back_frame_by_frame)
                            "run g.yaml image=cut.$X count=n.csv"),
                      1);
     ck_assert_int_ne(access("n.csv", F_OK), 0);
+    char path[16];
+    snprintf(path, sizeof path, "a:b.%s", containers[_i].extension);
+    check_cuts(path, false);
 }
 
 START_TEST(video_keeps_colours_depth_and_odd_sizes)
@@ -120,12 +180,13 @@ START_TEST(yuv_from_a_still_keeps_its_colours_in_a_video)
 {
     if (!have_video(__func__))
         return;
-    write_text("red.ppm", "P3 2 2 255 250 9 9 250 9 9 250 9 9 250 9 9");
+    ck_assert_int_eq(setenv("X", containers[_i].extension, 1), 0);
     write_text("g.yaml",
                "vxlite: 1\nparams: {format: rgb}\ninputs: {image: rgb}\ndata: {out: $format}\n"
                "nodes: [{op: color_convert, input: image, output: out}]\noutputs: [out]");
-    ASSERT_SHELL("run g.yaml image=red.ppm out=red.y4m --set format=nv12\n"
-                 "run g.yaml image=red.y4m 'out={frame:1}.ppm' --set format=rgbx");
+    ASSERT_SHELL("{ echo P3 16 16 255; yes 250 9 9 | head -256; } >red.ppm\n"
+                 "run g.yaml image=red.ppm out=red.$X --set format=nv12\n"
+                 "run g.yaml image=red.$X 'out={frame:1}.ppm' --set format=rgbx");
     ck_assert_double_lt(mean_difference("red.ppm", "0.ppm"), 2);
 }
 
@@ -222,11 +283,13 @@ void add_clip_tests(Suite *suite)
 {
     TCase *tests = add_scratch_case(suite, "clips");
     tcase_add_test(tests, raw_frames_go_through_files_and_pipes);
+    tcase_add_test(tests, raw_frames_are_whole);
+    tcase_add_loop_test(tests, a_cut_clip_has_no_patched_or_misplaced_frame, 0, 3);
     tcase_add_test(tests, an_nv12_frame_is_a_still);
     tcase_add_test(tests, clips_of_one_source_must_end_together);
     tcase_add_loop_test(tests, video_comes_back_frame_by_frame, 0, COUNT(containers));
     tcase_add_test(tests, video_keeps_colours_depth_and_odd_sizes);
-    tcase_add_test(tests, yuv_from_a_still_keeps_its_colours_in_a_video);
+    tcase_add_loop_test(tests, yuv_from_a_still_keeps_its_colours_in_a_video, 0, COUNT(containers));
     tcase_add_loop_test(tests, yuv_from_a_clip_has_the_clips_colours, 0, COUNT(yuv_clips));
     tcase_add_test(tests, raw_yuv_keeps_its_samples_in_a_video);
     tcase_add_test(tests, a_folder_of_clips_is_sharded_by_clip);

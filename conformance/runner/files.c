@@ -116,22 +116,22 @@ static const struct conversion {
     {BYTES("P2 2 1 255 1 255"), VX_DF_IMAGE_U16, VX_DF_IMAGE_U16, {257, 65535}},
     {BYTES("P2 2 1 255 1 255"), VX_DF_IMAGE_S16, VX_DF_IMAGE_S16, {1, 255}},
     {BYTES("P2 2 1 255 0 255"), VXL_DF_IMAGE_F32, VXL_DF_IMAGE_F32, {0, 1}},
-    {BYTES("P2 2 1 255 1 2"), VX_DF_IMAGE_RGBX, VX_DF_IMAGE_RGBX, {1, 1, 1, 255, 2, 2, 2, 255}},
+    {BYTES("P2 2 1 255 1 2\n"), VX_DF_IMAGE_RGBX, VX_DF_IMAGE_RGBX, {1, 1, 1, 255, 2, 2, 2, 255}},
     {BYTES("P3 2 1 255 255 0 0 0 255 0"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {76, 150}},
-    {BYTES("P3 2 1 65535 1000 0 0 0 0 1000"), VX_DF_IMAGE_U16, VX_DF_IMAGE_U16, {299, 114}},
+    {BYTES("P3 2 1 65535 1000 0 0 0 0 1000\n"), VX_DF_IMAGE_U16, VX_DF_IMAGE_U16, {299, 114}},
     {BYTES("P3 2 1 65535 257 0 0 0 0 65535"),
      VX_DF_IMAGE_RGB,
      VX_DF_IMAGE_RGB,
      {1, 0, 0, 0, 0, 255}},
     {BYTES("P3 2 1 65535 257 0 0 0 0 65535"), 0, VXL_DF_IMAGE_U16X3, {257, 0, 0, 0, 0, 65535}},
     {BYTES("P2 2 1 255 0 255"), VXL_DF_IMAGE_F32X4, VXL_DF_IMAGE_F32X4, {0, 0, 0, 1, 1, 1, 1, 1}},
-    {BYTES("P2 2 1 65535 0 1"), VX_DF_IMAGE_U1, VX_DF_IMAGE_U1, {0, 255}},
+    {BYTES("P2 2 1 65535 0 1\n"), VX_DF_IMAGE_U1, VX_DF_IMAGE_U1, {0, 255}},
     {BYTES("P3 2 1 255 255 0 0 255 0 0"), VX_DF_IMAGE_UYVY, VX_DF_IMAGE_UYVY, {99, 54, 255, 54}},
     {BYTES("P3 2 1 255 255 0 0 0 0 255"),
      VX_DF_IMAGE_YUV4,
      VX_DF_IMAGE_YUV4,
      {54, 18, 99, 255, 255, 116}},
-    {BYTES("P2 2 1 65535 150 900"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 255}, {100, 200}},
+    {BYTES("P2 2 1 65535 150 900\n"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 255}, {100, 200}},
     {NPY("<f4", PAIR, "\0\0\0\x3F\0\0\x80\xBF"), 0, VXL_DF_IMAGE_F32, {0.5, -1}},
     {NPY("<f4", PAIR, "\0\0\0\x3F\0\0\x80\xBF"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {128, 0}, {0, 1}},
     {NPY("<i8", PAIR, "\5\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0"), 0, VX_DF_IMAGE_S32, {5, 256}},
@@ -171,6 +171,8 @@ static const struct {
     {BYTES("P5 4294967297 1 255\n"), "from 1 to 1048576"},
     {BYTES("P5 0 1 255\n"), "from 1 to 1048576"},
     {BYTES("P5 -1 1 255\n"), "the width"},
+    {BYTES("P2 1 1 255 20"), "truncated, or has no line end"},
+    {BYTES("\x93NUMPY\1\0\x20\0{'descr': '|u1', 'shape': (1,1)}1"), "fortran_order"},
     {BYTES("P5 1 1 15\n\20"), "up to the declared 15"},
     {NPY("<f4", PAIR, "\0\0\0\0\0\0\0\0"), "range"},
     {NPY("<i2", PAIR, "\0\0\377\377"), "-1 at (1, 0) does not fit in u8"},
@@ -227,19 +229,6 @@ static const struct trip {
     {"a.png", VXL_DF_IMAGE_F32, 0, 1, "use .npy"},
     {"a.pgm", VX_DF_IMAGE_RGB, 0, 1, "use .ppm"},
 };
-
-/* The last byte of the file is needed, and so is every one before it. */
-static void check_truncations(const char *path)
-{
-    size_t size;
-    const char *bytes = read_bytes(path, &size);
-    for (size_t cut = 1; cut < size; cut += 7) {
-        struct vxy_raster raster;
-        write_bytes("short", bytes, size - cut);
-        ck_assert_msg(!vxy_read_raster("short", &raster), "%s less %zu bytes was read", path, cut);
-        free(raster.samples);
-    }
-}
 
 START_TEST(outputs_come_back_or_are_refused)
 {
@@ -370,5 +359,6 @@ Suite *test_suite(void)
     tcase_add_loop_test(tests, pictures_come_back_from_yuv, 0, COUNT(yuv_formats));
     tcase_add_loop_test(tests, grey_is_the_gray_nodes, 0, 2);
     add_tiff_tests(suite);
+    add_damage_tests(suite);
     return suite;
 }

@@ -51,3 +51,13 @@ const char *what_was_printed(void)
     snprintf(text + used, sizeof text - used, "%.700s", read_bytes("stderr", nullptr));
     return text;
 }
+
+bool have_video(const char *test)
+{
+#ifdef VXL_HAVE_VIDEO
+    return test != nullptr;
+#else
+    printf("%s: skipped, because this build has no video\n", test);
+    return false;
+#endif
+}

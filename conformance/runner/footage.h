@@ -21,6 +21,10 @@ int shell(const char *line);
 #define ASSERT_SHELL(line) ck_assert_msg(shell(line) == 0, "%.1500s", what_was_printed())
 const char *what_was_printed(void);
 
+/* Says that the named test is skipped, if it has to be. */
+bool have_video(const char *test);
+
+void add_mishap_tests(Suite *suite);
 void add_resume_tests(Suite *suite);
 void add_object_tests(Suite *suite);
 void add_clip_tests(Suite *suite);

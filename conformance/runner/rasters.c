@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 struct vxy_raster read_raster(const char *path)
 {
@@ -22,4 +23,28 @@ double mean_difference(const char *path, const char *other_path)
     free(a.samples);
     free(b.samples);
     return sum / (double)vxy_raster_count(&a);
+}
+
+void assert_refused(const char *path, const char *cause)
+{
+    struct vxy_raster raster;
+    ck_assert_msg(!vxy_read_raster(path, &raster), "%s was read", path);
+    free(raster.samples);
+    ASSERT_HAS(vxy_error_text(), cause);
+}
+
+/* Every byte near the ends, where the headers are, and a sample of those between. */
+void check_truncations(const char *path)
+{
+    size_t size;
+    const char *bytes = read_bytes(path, &size);
+    write_bytes("short", bytes, size);
+    for (size_t left = size; left > 0;) {
+        struct vxy_raster raster;
+        left -= left < 100 || size - left < 40 ? 1 : 17;
+        if (truncate("short", (off_t)left) != 0 || vxy_read_raster("short", &raster))
+            ck_abort_msg("%zu of the %zu bytes of %s were read", left, size, path);
+        else
+            free(raster.samples);
+    }
 }

@@ -1,9 +1,7 @@
 /* Batches that are killed, run out of room or are split must leave the files of a plain run. */
 #include <glob.h>
-#include <linux/capability.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <sys/xattr.h>
 #include <unistd.h>
@@ -119,22 +117,6 @@ START_TEST(a_full_disk_stops_the_batch)
     ck_assert_int_ne(access("c.csv", F_OK), 0);
 }
 
-START_TEST(an_unwritable_folder_is_refused)
-{
-    write_footage(false);
-    ASSERT_SHELL("run g.yaml image=in 'copy=out/{name}.pgm'; chmod 555 out");
-    /* Root would write there anyway, so the command starts without that power. */
-    if (geteuid() == 0 && prctl(PR_CAPBSET_DROP, CAP_DAC_OVERRIDE) != 0) {
-        printf("%s: skipped, because root can write anywhere\n", __func__);
-        return;
-    }
-    ck_assert_int_eq(shell("run $E/edges.yaml image=in 'edges=out/{name}.pgm'"), 1);
-    assert_printed("stderr", "Permission denied");
-    ck_assert_int_eq(shell("run $E/edges.yaml image=in/1.pgm edges=out/2.pgm"), 1);
-    assert_printed("stderr", "Permission denied");
-    ASSERT_SHELL("chmod 755 out; diff -r in out");
-}
-
 static const char *const splits[] = {
     "for i in 2 0 1; do run" JOB("out") " --shard $i/3; done",
     /* Some shards have no source. */
@@ -194,7 +176,6 @@ void add_resume_tests(Suite *suite)
     tcase_add_test(tests, failed_writes_keep_the_earlier_outputs);
     tcase_add_test(tests, a_rebuilt_module_makes_another_job);
     tcase_add_test(tests, a_full_disk_stops_the_batch);
-    tcase_add_test(tests, an_unwritable_folder_is_refused);
     tcase_add_loop_test(tests, shards_leave_the_files_of_a_plain_run, 0, COUNT(splits));
     tcase_add_test(tests, a_shard_with_a_bad_file_leaves_last);
     tcase_add_test(tests, mpirun_leaves_the_files_of_a_plain_run);

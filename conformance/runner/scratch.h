@@ -45,6 +45,7 @@ void assert_printed(const char *path, const char *part);
 
 void add_seeing_tests(Suite *suite);
 void add_mistake_tests(Suite *suite);
+void add_limit_tests(Suite *suite);
 void add_op_tests(Suite *suite);
 void add_example_tests(Suite *suite);
 

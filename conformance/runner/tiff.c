@@ -106,10 +106,50 @@ START_TEST(each_layout_gives_its_samples)
     }
     free(raster.samples);
     ck_assert_uint_eq(wrong, 0);
+    check_truncations("a.tif");
+}
+
+/* A grey image of one strip or tile, which has those bytes whatever its size. */
+static const struct false_file {
+    int width, height, bits, compression, tile;
+    const char *bytes, *cause;
+} false_files[] = {
+    {30000, 30000, 8, COMPRESSION_NONE, 0, "abcd", "cannot hold 30000x30000"},
+    {30000, 30000, 1, COMPRESSION_CCITTFAX4, 0, "\xFF\xFF", "over the limit of 65536 pixels"},
+    {30000, 30000, 8, COMPRESSION_LZW, 0, "abcd", "over the limit of 65536 pixels"},
+    {16, 16, 4, COMPRESSION_LZW, 65536, "abcd", "impossible size"},
+    {4, 1, 8, COMPRESSION_PACKBITS, 0, "\xF0z", "TIFF: Discarding"},
+    /* After a code for uncompressed data, which it does not have, libtiff goes on. */
+    {8, 2, 1, COMPRESSION_CCITTFAX4, 0, "\x03\xFF\xFF\xFF", "TIFF: Uncompressed data"},
+};
+
+START_TEST(false_sizes_and_bad_codes_are_refused)
+{
+    const struct false_file *file = &false_files[_i];
+    TIFF *tiff = TIFFOpen("a.tif", "w");
+    const int fields[][2] = {
+        {TIFFTAG_IMAGEWIDTH, file->width},
+        {TIFFTAG_IMAGELENGTH, file->height},
+        {TIFFTAG_BITSPERSAMPLE, file->bits},
+        {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+        {TIFFTAG_COMPRESSION, file->compression},
+        {file->tile ? TIFFTAG_TILEWIDTH : TIFFTAG_ROWSPERSTRIP,
+         file->tile ? file->tile : file->height},
+        {file->tile ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP,
+         file->tile ? file->tile : file->height},
+    };
+    for (int i = 0; i < COUNT(fields); i++)
+        ck_assert(TIFFSetField(tiff, fields[i][0], fields[i][1]));
+    ck_assert_int_gt((file->tile ? TIFFWriteRawTile : TIFFWriteRawStrip)(
+                         tiff, 0, (void *)file->bytes, (tmsize_t)strlen(file->bytes)),
+                     0);
+    TIFFClose(tiff);
+    assert_refused("a.tif", file->cause);
 }
 
 void add_tiff_tests(Suite *suite)
 {
-    tcase_add_loop_test(add_scratch_case(suite, "tiff"), each_layout_gives_its_samples, 0,
-                        COUNT(layouts));
+    TCase *tests = add_scratch_case(suite, "tiff");
+    tcase_add_loop_test(tests, each_layout_gives_its_samples, 0, COUNT(layouts));
+    tcase_add_loop_test(tests, false_sizes_and_bad_codes_are_refused, 0, COUNT(false_files));
 }

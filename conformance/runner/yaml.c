@@ -337,6 +337,7 @@ Suite *test_suite(void)
     tcase_add_test(tests, a_user_kernel_is_a_node);
     tcase_add_test(tests, the_longest_chain_loads_in_any_order);
     add_mistake_tests(suite);
+    add_limit_tests(suite);
     add_op_tests(suite);
     return suite;
 }

@@ -1,6 +1,5 @@
 /* Each mistake in a graph file is reported with its place and its cause. */
 #include <stdio.h>
-#include <unistd.h>
 
 #include <vxlite/vxlite_yaml.h>
 
@@ -154,37 +153,8 @@ START_TEST(a_mistake_has_a_place_and_a_cause)
     ck_assert_msg(strstr(error, start) == error, "expected \"%s\" to start \"%s\"", start, error);
 }
 
-START_TEST(files_past_the_limits_are_refused)
-{
-    static char text[100000];
-    memset(text, '[', sizeof text - 1);
-    write_text("g.yaml", text);
-    const char *error = refusal();
-    ASSERT_HAS(error, "over the limit of 32 levels");
-
-    int length = sprintf(text, "a0: &a0 [x, x]\n");
-    for (int i = 1; i < 60; i++)
-        length += sprintf(text + length, "a%d: &a%d [*a%d, *a%d]\n", i, i, i - 1, i - 1);
-    write_text("g.yaml", text);
-    error = refusal();
-    ASSERT_HAS(error, "over the limit of 4194304 values");
-
-    length = sprintf(text, "vxlite: 1\nnodes: [");
-    for (int i = 0; i < 4097; i++)
-        length += sprintf(text + length, "{}, ");
-    sprintf(text + length, "]");
-    write_text("g.yaml", text);
-    error = refusal();
-    ASSERT_HAS(error, "over the limit of 4096");
-
-    ck_assert_int_eq(truncate("g.yaml", (64 << 20) + 1), 0);
-    error = refusal();
-    ASSERT_HAS(error, "over the limit of 64 MiB");
-}
-
 void add_mistake_tests(Suite *suite)
 {
     TCase *tests = add_scratch_case(suite, "mistakes");
     tcase_add_loop_test(tests, a_mistake_has_a_place_and_a_cause, 0, COUNT(mistakes));
-    tcase_add_test(tests, files_past_the_limits_are_refused);
 }

@@ -73,8 +73,8 @@ static bool measure(const struct engine *engine, const struct options *options)
     size_t most = options->runs ? options->runs : MOST_RUNS;
     size_t least = options->runs ? options->runs : LEAST_RUNS;
     double *times = calloc(most, sizeof *times);
-    if (!times)
-        return VXY_FAIL("out of memory");
+    if (!vxy_allocated(times))
+        return false;
     bool ok = true;
     for (double end = now_ms() + WARM_UP_MS; (ok = run_once(engine, !options->resident));) {
         if (now_ms() >= end)

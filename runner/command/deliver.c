@@ -44,7 +44,8 @@ static bool add_to_stream(struct batch *batch, size_t index, const struct task *
     if (!open_outlet(batch, sink, task))
         return false;
     if (sink->is_image)
-        return vxy_add_frame(stream, &task->images[sink->first], rate.frames ? rate : usual_rate);
+        return vxy_add_frame(stream, &task->images[sink->first], rate.frames ? rate : usual_rate,
+                             task->has_stored_yuv);
     return vxy_add_text(stream, rows.bytes, rows.size,
                         vxy_has_extension(stream->pending.name, ".csv"));
 }
@@ -55,8 +56,8 @@ static bool deliver_frame(struct batch *batch, struct task *task, struct vxy_rat
     bool ok = true;
     for (size_t i = 0; ok && i < job->sink_count; i++)
         ok = !job->sinks[i].is_image ||
-             vxy_check_stream_shape(&batch->outlets[i].stream,
-                                    task->images[job->sinks[i].first].shape);
+             vxy_check_stream_frame(&batch->outlets[i].stream,
+                                    task->images[job->sinks[i].first].shape, task->has_stored_yuv);
     ok = ok && vxy_commit_files(task->files, job->sink_count);
     for (size_t i = 0; ok && i < job->sink_count; i++) {
         const struct sink *sink = &job->sinks[i];

@@ -72,8 +72,16 @@ bool process_instance(const struct instance *instance);
 /* Both of those, and then the outputs go to the task. */
 bool compute_task(struct engine *engine, struct task *task);
 
-/* values.c. Gives an input that is not an image the value of another object, if it can hold it. */
-bool copy_value(vx_reference from, vx_reference to);
+/* instance.c */
+
+bool make_instance(struct engine *engine, const struct task *task, struct instance *made);
+void release_instance(const struct job *job, struct instance *instance);
+/* Whether make_instance would refuse every source as it just has this one. Keeps the error text. */
+bool is_graph_at_fault(struct engine *engine, const struct task *task);
+/* Gives the inputs that are not images the source's values. *is_held says whether they hold them.
+ */
+bool update_values(const struct engine *engine, struct instance *instance, size_t source,
+                   bool *is_held);
 
 /* run.c: a job made ready for its first frame. */
 

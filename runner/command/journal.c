@@ -1,5 +1,6 @@
 /* Each source has a record for each frame's rows in each table, and then one that ends it. Whatever
  * follows the last such end was cut short, and is dropped. */
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -52,20 +53,16 @@ static bool read_earlier(struct journal *journal)
 {
     off_t size = lseek(journal->descriptor, 0, SEEK_END);
     struct record record;
-    size_t room = 0;
     for (off_t at = 0; read_at(journal, &record, sizeof record, at) && record.magic == MAGIC;) {
         at += sizeof record;
         if (record.sink != END_OF_SOURCE) {
             at += record.count < (uint64_t)size ? (off_t)record.count : size;
             continue;
         }
-        if (journal->earlier_count == room) {
-            room = 2 * room + 64;
-            struct entry *grown = reallocarray(journal->earlier, room, sizeof *grown);
-            if (!vxy_allocated(grown))
-                return false;
-            journal->earlier = grown;
-        }
+        struct entry *grown = vxy_grow(journal->earlier, journal->earlier_count, sizeof *grown);
+        if (!grown)
+            return false;
+        journal->earlier = grown;
         journal->earlier[journal->earlier_count++] =
             (struct entry){record.stamp, journal->start, at, record.count};
         journal->start = at;
@@ -87,9 +84,9 @@ static bool name_journal(const struct job *job, const struct sink *sink, unsigne
     int length = (int)strcspn(sink->template, "{}");
     while (length > 0 && sink->template[length - 1] != '/')
         length--;
-    return snprintf(path, PATH_MAX, "%.*s.vxlite-%016" PRIx64 ".journal", length, sink->template,
-                    key) < PATH_MAX ||
-           VXY_FAIL("%.200s: %s", sink->template, strerror(ENAMETOOLONG));
+    return vxy_check_path_length(
+        snprintf(path, PATH_MAX, "%.*s.vxlite-%016" PRIx64 ".journal", length, sink->template, key),
+        sink->template);
 }
 
 /* NULL if only the standard output is written. */
@@ -104,8 +101,10 @@ void await_journals(const struct job *job)
     const struct sink *sink = first_on_disk(job);
     char path[PATH_MAX];
     for (unsigned shard = 0; sink && shard < job->options->shard.count; shard++) {
-        if (name_journal(job, sink, shard, path))
-            vxy_await_lock(path);
+        int descriptor =
+            name_journal(job, sink, shard, path) ? vxy_open_locked(path, O_RDWR, true) : -1;
+        if (descriptor >= 0)
+            close(descriptor);
     }
 }
 
@@ -118,13 +117,13 @@ bool open_journal(struct journal *journal, const struct job *job)
     if (!name_journal(job, sink, job->options->shard.index, journal->path) ||
         !make_way(job, sink, journal->path))
         return false;
-    journal->descriptor = vxy_open_locked(journal->path, false);
+    journal->descriptor = vxy_open_locked(journal->path, O_RDWR | O_CREAT, false);
     if (journal->descriptor < 0 && errno == EWOULDBLOCK) {
         fprintf(stderr,
                 "%s: waiting for another vxlite that writes it; to share a batch between "
                 "processes, use --shard\n",
                 sink->template);
-        journal->descriptor = vxy_open_locked(journal->path, true);
+        journal->descriptor = vxy_open_locked(journal->path, O_RDWR | O_CREAT, true);
     }
     if (journal->descriptor < 0)
         return VXY_FAIL("%s: cannot create a file in its folder: %s", sink->template,

@@ -24,9 +24,10 @@ static bool part_path(const struct batch *batch, const struct sink *sink, struct
         return false;
     const char *extension = strrchr(whole, '.');
     uint64_t stamp = stamp_for(batch->job, sink, batch->ledger->stamp, 0);
-    return snprintf(path, PATH_MAX, "%.*s.%08" PRIx64 MARK "%u-of-%u%s", (int)(extension - whole),
-                    whole, stamp >> 32, shard.index, shard.count, extension) < PATH_MAX ||
-           VXY_FAIL("%.200s: %s", whole, strerror(ENAMETOOLONG));
+    return vxy_check_path_length(snprintf(path, PATH_MAX, "%.*s.%08" PRIx64 MARK "%u-of-%u%s",
+                                          (int)(extension - whole), whole, stamp >> 32, shard.index,
+                                          shard.count, extension),
+                                 whole);
 }
 
 bool own_path(const struct batch *batch, const struct sink *sink, char path[PATH_MAX])
@@ -52,28 +53,26 @@ static bool check_header(FILE *part, char **header, FILE *table)
 
 static bool append_part(const char *path, char **header, FILE *table)
 {
-    char chunk[1 << 16];
     FILE *part = fopen(path, "rbe");
     if (!part)
         return VXY_FAIL_ERRNO(path);
-    bool ok = !header || check_header(part, header, table) || VXY_FAIL_IN(path);
-    for (size_t count;
-         ok && !feof(part) && !ferror(part) && (count = fread(chunk, 1, sizeof chunk, part)) > 0;)
-        ok = fwrite(chunk, 1, count, table) == count;
-    ok = ok && (!ferror(part) || VXY_FAIL_ERRNO(path));
+    bool ok = ((!header || check_header(part, header, table)) && vxy_copy_stream(part, table)) ||
+              VXY_FAIL_IN(path);
     fclose(part);
     return ok;
 }
 
-static bool join(struct vxy_pending *table, char *const *parts, size_t count, uint64_t stamp)
+static bool join(const char *path, char *const *parts, size_t count, uint64_t stamp)
 {
+    struct vxy_pending table = {};
+    if (!vxy_begin_file(&table, path, true))
+        return false;
     char *header = nullptr;
     bool ok = true;
     for (size_t i = 0; ok && i < count; i++)
-        ok = append_part(parts[i], vxy_has_extension(table->name, ".csv") ? &header : nullptr,
-                         table->file);
+        ok = append_part(parts[i], vxy_has_extension(path, ".csv") ? &header : nullptr, table.file);
     free(header);
-    return vxy_end_file(table, ok, stamp) && vxy_commit_files(table, 1);
+    return vxy_finish_file(&table, ok, stamp);
 }
 
 static size_t count_present(char *const *parts, size_t count)
@@ -88,11 +87,9 @@ static size_t count_present(char *const *parts, size_t count)
  * first one's clearing up has nothing left to do. */
 static bool merge_parts(const char *path, char *const *parts, size_t count, uint64_t stamp)
 {
-    struct vxy_pending table = {};
     for (size_t i = 0; i < count; i++)
         stamp = vxy_freshness_of(parts[i], stamp) == VXY_FRESH ? stamp : 0;
-    bool ok = vxy_begin_file(&table, path, true) && join(&table, parts, count, stamp);
-    vxy_discard_file(&table);
+    bool ok = join(path, parts, count, stamp);
     for (size_t i = 0; ok && i < count; i++)
         unlink(parts[i]);
     return ok || count_present(parts, count) < count;
@@ -160,13 +157,11 @@ enum status command_merge(const struct options *options)
     const char *path = options->words[0];
     size_t count = options->word_count - 1;
     char **parts = calloc(count, sizeof *parts);
-    struct vxy_pending table = {};
     bool ok = vxy_allocated(parts);
     for (size_t i = 0; ok && i < count; i++)
         ok = place_part(options->words[1 + i], path, parts, count);
     vxy_hold_signals();
-    ok = ok && vxy_begin_file(&table, path, true) && join(&table, parts, count, 0);
-    vxy_discard_file(&table);
+    ok = ok && join(path, parts, count, 0);
     vxy_release_signals();
     free(parts);
     return ok ? STATUS_OK : STATUS_FAILED;

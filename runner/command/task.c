@@ -113,10 +113,22 @@ static bool write_sink(const struct task *task, const struct sink *sink, const c
     return true;
 }
 
+/* open_memstream would drop the bytes that it has no memory for, and not mark the stream. */
+static ssize_t append_text(void *cookie, const char *bytes, size_t size)
+{
+    struct text *text = cookie;
+    char *grown = realloc(text->bytes, text->size + size);
+    if (!grown)
+        return 0;
+    memcpy(grown + text->size, bytes, size);
+    *text = (struct text){grown, text->size + size};
+    return (ssize_t)size;
+}
+
 static bool make_rows(const struct task *task, const struct sink *sink, const char *path,
                       struct text *rows)
 {
-    FILE *file = open_memstream(&rows->bytes, &rows->size);
+    FILE *file = fopencookie(rows, "w", (cookie_io_functions_t){.write = append_text});
     if (!vxy_allocated(file))
         return false;
     bool ok = write_records(task, sink, path, file) || VXY_FAIL_IN(path);
@@ -144,7 +156,7 @@ static bool encode_sink(struct task *task, size_t index, const struct ledger *le
     }
     if (sink->is_image &&
         ((view && !vxy_make_viewable(image, view->has_range ? view->range : nullptr)) ||
-         !vxy_fit_for_stream(path, output->port->name, task->has_stored_yuv, image)))
+         !vxy_fit_for_stream(path, output->port->name, image)))
         return false;
     if (sink->kind != SINK_FILES)
         return sink->is_image || make_rows(task, sink, path, &task->rows[index]);

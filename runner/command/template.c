@@ -115,5 +115,5 @@ bool expand_template(const struct job *job, const char *template, size_t source,
             used += snprintf(path + used, PATH_MAX - used, "%0*zu", piece.length,
                              piece.kind == FRAME ? frame : source);
     }
-    return used < PATH_MAX || VXY_FAIL("%.200s: %s", path, strerror(ENAMETOOLONG));
+    return vxy_check_path_length((int)used, path);
 }

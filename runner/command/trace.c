@@ -19,9 +19,10 @@ bool trace_path(const struct options *options, char path[PATH_MAX])
     char part[48] = "";
     if (options->shard.count > 1)
         snprintf(part, sizeof part, ".%u-of-%u", options->shard.index, options->shard.count);
-    return snprintf(path, PATH_MAX, "%.*s%s%s", (int)(extension - options->trace), options->trace,
-                    part, extension) < PATH_MAX ||
-           VXY_FAIL("%.200s: %s", options->trace, strerror(ENAMETOOLONG));
+    return vxy_check_path_length(snprintf(path, PATH_MAX, "%.*s%s%s",
+                                          (int)(extension - options->trace), options->trace, part,
+                                          extension),
+                                 options->trace);
 }
 
 /* Takes the stream's lock, and writes as far as the event's first argument. */
@@ -101,24 +102,18 @@ bool open_trace(const struct job *job)
 
 static bool copy_events(FILE *file)
 {
-    char block[BUFSIZ];
-    if (ferror(events) || fseek(events, 0, SEEK_SET) != 0)
-        return VXY_FAIL("the temporary file for the events could not be written");
+    fputs("\n]}\n", events);
+    if (fflush(events) != 0 || ferror(events) || fseek(events, 0, SEEK_SET) != 0)
+        return VXY_FAIL("cannot write the temporary file for the events: %s", strerror(errno));
     fputs("{\"displayTimeUnit\": \"ms\", \"traceEvents\": [\n", file);
-    while (!feof(events) && !ferror(events))
-        fwrite(block, 1, fread(block, 1, sizeof block, events), file);
-    fputs("\n]}\n", file);
-    return !ferror(events) || VXY_FAIL("the temporary file for the events could not be read");
+    return vxy_copy_stream(events, file);
 }
 
 bool save_trace(void)
 {
     struct vxy_pending pending = {};
-    bool ok = !events || (vxy_begin_file(&pending, destination, true) &&
-                          vxy_end_file(&pending, copy_events(pending.file), 0) &&
-                          vxy_commit_files(&pending, 1));
-    vxy_discard_file(&pending);
-    return ok;
+    return !events || (vxy_begin_file(&pending, destination, true) &&
+                       vxy_finish_file(&pending, copy_events(pending.file), 0));
 }
 
 void close_trace(void)

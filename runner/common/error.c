@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* Room for a path of PATH_MAX and a message. */
@@ -20,6 +21,14 @@ void vxy_set_error(const char *format, ...)
     vsnprintf(text, sizeof text, format, args);
     va_end(args);
     memcpy(error_text, text, strlen(text) + 1);
+}
+
+void *vxy_grow(void *items, size_t count, size_t size)
+{
+    constexpr size_t least = 8;
+    bool is_full = count == 0 || (count >= least && (count & (count - 1)) == 0);
+    void *grown = is_full ? reallocarray(items, count ? 2 * count : least, size) : items;
+    return vxy_allocated(grown) ? grown : nullptr;
 }
 
 bool vxy_ok(vx_status status)

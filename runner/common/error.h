@@ -25,6 +25,10 @@ static inline bool vxy_allocated(const void *memory)
     return memory || VXY_FAIL("out of memory");
 }
 
+/* Returns an array from malloc with room for one more than its count, or NULL with the array as it
+ * was. The room follows from the count, so the array must have grown only here. */
+void *vxy_grow(void *items, size_t count, size_t size);
+
 /* Puts the path before the error text, or before errno's text. Both are false. */
 #define VXY_FAIL_IN(path) VXY_FAIL("%s: %s", path, vxy_error_text())
 #define VXY_FAIL_ERRNO(path) VXY_FAIL("%s: %s", path, strerror(errno))

@@ -2,7 +2,6 @@
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "runner/common/grid.h"
 #include "runner/common/raster.h"
@@ -55,7 +54,7 @@ struct layout {
 static bool parse_type(const char *text, struct layout *layout)
 {
     if (strlen(text) >= 5 && text[0] == text[4] && strchr("<>|=", text[1])) {
-        layout->is_bool = text[2] == 'b';
+        layout->is_bool = text[2] == 'b' && text[3] == '1';
         layout->is_big_endian = text[1] == '>';
         for (const struct vxy_type *type = vxy_types; type->name; type++) {
             layout->grid.item = type->type;
@@ -85,7 +84,10 @@ static bool read_layout(FILE *file, struct layout *layout)
     *layout = (struct layout){{}};
     if (!read_header(file, header))
         return false;
-    layout->is_fortran = field(header, "fortran_order")[0] == 'T';
+    const char *order = field(header, "fortran_order");
+    layout->is_fortran = strncmp(order, "True", 4) == 0;
+    if (!layout->is_fortran && strncmp(order, "False", 5) != 0)
+        return VXY_FAIL("expected a .npy header whose fortran_order is True or False");
     return parse_type(field(header, "descr"), layout) &&
            parse_shape(field(header, "shape"), &layout->grid);
 }
@@ -125,13 +127,11 @@ bool vxy_read_npy(FILE *file, struct vxy_raster *raster)
 bool vxy_read_npy_grid(FILE *file, struct vxy_grid *grid)
 {
     struct layout layout;
-    struct stat info;
     if (!read_layout(file, &layout))
         return false;
-    if (fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) &&
-        vxy_grid_bytes(&layout.grid) > (double)info.st_size)
-        return VXY_FAIL("the file is truncated: %lld bytes cannot hold the shape %s",
-                        (long long)info.st_size, vxy_shape_text(&layout.grid).text);
+    if (vxy_grid_bytes(&layout.grid) > vxy_file_size(file))
+        return VXY_FAIL("the file is truncated: %.0f bytes cannot hold the shape %s",
+                        vxy_file_size(file), vxy_shape_text(&layout.grid).text);
     bool ok = vxy_grid_allocate(&layout.grid) &&
               vxy_read_samples(file, layout.grid.items, vxy_item_size(layout.grid.item),
                                vxy_grid_count(&layout.grid), layout.is_big_endian) &&

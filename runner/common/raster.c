@@ -1,6 +1,7 @@
 #include "runner/common/raster.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -32,15 +33,27 @@ bool vxy_raster_allocate(struct vxy_raster *raster)
                                        raster->width, raster->height, bytes / 1e6);
 }
 
-bool vxy_raster_allocate_for(struct vxy_raster *raster, FILE *file, double pixels_per_byte)
+double vxy_file_size(FILE *file)
 {
     struct stat info;
+    return fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) ? (double)info.st_size
+                                                                    : INFINITY;
+}
+
+bool vxy_raster_allocate_for(struct vxy_raster *raster, FILE *file, double pixels_per_byte)
+{
+    constexpr double always_allowed = 1 << 26;
+    constexpr double most_per_byte = 1 << 16;
+    double pixels = (double)raster->width * (double)raster->height;
+    double bytes = vxy_file_size(file);
     if (!check_size(raster))
         return false;
-    if (fstat(fileno(file), &info) == 0 && S_ISREG(info.st_mode) &&
-        (double)raster->width * (double)raster->height > (double)info.st_size * pixels_per_byte)
-        return VXY_FAIL("the file is truncated: %lld bytes cannot hold %zux%zu pixels",
-                        (long long)info.st_size, raster->width, raster->height);
+    if (pixels > bytes * pixels_per_byte)
+        return VXY_FAIL("the file is truncated: %.0f bytes cannot hold %zux%zu pixels", bytes,
+                        raster->width, raster->height);
+    if (pixels > always_allowed && pixels > bytes * most_per_byte)
+        return VXY_FAIL("%zux%zu pixels in %.0f bytes are over the limit of %.0f pixels to a byte",
+                        raster->width, raster->height, bytes, most_per_byte);
     return vxy_raster_allocate(raster);
 }
 

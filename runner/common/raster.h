@@ -26,12 +26,15 @@ static inline size_t vxy_raster_pitch(const struct vxy_raster *raster)
 }
 
 bool vxy_fits_memory(double bytes);
+/* INFINITY for a pipe or a device. */
+double vxy_file_size(FILE *file);
 
 /* Allocates the samples, unless the size is past the limits. */
 bool vxy_raster_allocate(struct vxy_raster *raster);
 
 /* As vxy_raster_allocate, but first refuses a file that is too short to hold the pixels at that
- * many to a byte, so that a false header costs nothing. */
+ * many to a byte, so that a false header costs nothing. With INFINITY, for a compression that has
+ * no such bound, the limit in docs/limits.md still applies. */
 bool vxy_raster_allocate_for(struct vxy_raster *raster, FILE *file, double pixels_per_byte);
 
 bool vxy_read_samples(FILE *file, void *samples, size_t size, size_t count, bool big_endian);

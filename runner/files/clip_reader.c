@@ -11,6 +11,13 @@ enum {
     POLL_MS = 100
 };
 
+static bool report_truncated(struct vxy_shape raw, size_t size)
+{
+    return VXY_FAIL("it is truncated: expected %zu bytes for %ux%u %s, given %zu",
+                    vxy_frame_size(raw), raw.width, raw.height, vxlFindFormat(raw.format)->name,
+                    size);
+}
+
 static bool open_raw(struct vxy_clip *clip, struct vxy_shape raw)
 {
     const vxl_port_info_t *input = clip->input;
@@ -32,8 +39,9 @@ static bool open_raw(struct vxy_clip *clip, struct vxy_shape raw)
     struct stat info;
     if (clip->descriptor < 0 || fstat(clip->descriptor, &info) != 0)
         return VXY_FAIL("%s", strerror(errno));
-    clip->expected = S_ISREG(info.st_mode) ? info.st_size / vxy_frame_size(raw) : 0;
-    return true;
+    size_t size = S_ISREG(info.st_mode) ? info.st_size : 0;
+    clip->expected = size / vxy_frame_size(raw);
+    return clip->expected > 0 || size == 0 || report_truncated(raw, size);
 }
 
 static bool open_video(struct vxy_clip *clip)
@@ -78,9 +86,7 @@ static bool read_raw(const struct vxy_clip *clip, struct vxy_frame *frame)
     if (done == size)
         return vxy_fit_frame(frame, clip->input, 1);
     vxy_frame_free(frame);
-    return done == 0 ||
-           VXY_FAIL("it is truncated: expected %zu bytes for %ux%u %s, given %zu", size,
-                    clip->raw.width, clip->raw.height, vxlFindFormat(clip->raw.format)->name, done);
+    return done == 0 || report_truncated(clip->raw, done);
 }
 
 /* The decoder's converter goes as far as it can towards the input's format. */

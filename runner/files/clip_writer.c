@@ -35,21 +35,26 @@ static bool fit_for_video(const char *path, const char *name, struct vxy_frame *
     return ok;
 }
 
-bool vxy_fit_for_stream(const char *path, const char *name, bool keeps_yuv, struct vxy_frame *frame)
+bool vxy_fit_for_stream(const char *path, const char *name, struct vxy_frame *frame)
 {
     const vxl_format_info_t *named = vxy_raw_format(path);
     const vxl_format_info_t *own = vxlFindFormat(frame->shape.format);
     if (named && named != own)
         return VXY_FAIL("%s: '%s' is %s, and raw frames are not converted; use .%s or .raw", path,
                         name, own->name, own->name);
-    return !vxy_is_video(path) || (keeps_yuv && vxy_yuv_of(frame->shape.format)) ||
+    return !vxy_is_video(path) || vxy_yuv_of(frame->shape.format) ||
            fit_for_video(path, name, frame) || VXY_FAIL_IN(path);
 }
 
-bool vxy_check_stream_shape(const struct vxy_stream *stream, struct vxy_shape shape)
+bool vxy_check_stream_frame(const struct vxy_stream *stream, struct vxy_shape shape, bool keeps_yuv)
 {
     const struct vxy_shape *first = &stream->shape;
-    return !stream->file || !stream->has_data || memcmp(first, &shape, sizeof shape) == 0 ||
+    if (!stream->file || !stream->has_data)
+        return true;
+    if (stream->video && vxy_yuv_of(shape.format) && keeps_yuv != stream->keeps_yuv)
+        return VXY_FAIL("%s: expected its frames' YUV to come all from raw files, or none",
+                        stream->pending.name);
+    return memcmp(first, &shape, sizeof shape) == 0 ||
            VXY_FAIL("%s: expected %ux%u %s like its first frame, given %ux%u %s",
                     stream->pending.name, first->width, first->height,
                     vxlFindFormat(first->format)->name, shape.width, shape.height,
@@ -65,20 +70,22 @@ static bool add_bytes(struct vxy_stream *stream, const void *bytes, size_t size)
            VXY_FAIL_ERRNO(stream->pending.name);
 }
 
-bool vxy_add_frame(struct vxy_stream *stream, const struct vxy_frame *frame, struct vxy_rate rate)
+bool vxy_add_frame(struct vxy_stream *stream, const struct vxy_frame *frame, struct vxy_rate rate,
+                   bool keeps_yuv)
 {
     const char *path = stream->pending.name;
     struct vxy_shape shape = frame->shape;
     stream->shape = shape;
+    stream->keeps_yuv = keeps_yuv;
     if (!vxy_is_video(path))
         return add_bytes(stream, frame->bytes, vxy_frame_size(shape));
     const struct vxy_video_module *video = vxy_video();
     if (!video)
         return VXY_FAIL_IN(path);
     if (!stream->video)
-        stream->video =
-            video->create(stream->pending.temporary, strrchr(path, '.'),
-                          vxlFindFormat(shape.format)->name, shape.width, shape.height, rate);
+        stream->video = video->create(stream->pending.temporary, strrchr(path, '.'),
+                                      vxlFindFormat(shape.format)->name, shape.width, shape.height,
+                                      rate, keeps_yuv);
     stream->has_data = true;
     return (stream->video && video->encode(stream->video, frame->bytes)) ||
            VXY_FAIL("%s: %s", path, video->error());
@@ -96,7 +103,7 @@ bool vxy_commit_stream(struct vxy_stream *stream, uint64_t stamp)
     bool ok = !stream->video || vxy_video()->finish(stream->video) ||
               VXY_FAIL("%s", vxy_video()->error());
     if (stream->file && stream->file != stdout)
-        ok = vxy_end_file(&stream->pending, ok, stamp) && vxy_commit_files(&stream->pending, 1);
+        ok = vxy_finish_file(&stream->pending, ok, stamp);
     vxy_discard_stream(stream);
     return ok;
 }

@@ -54,17 +54,19 @@ struct vxy_stream {
     FILE *file; /* NULL unless it is open */
     struct vxy_video_writer *video;
     struct vxy_shape shape; /* of the first frame */
+    bool keeps_yuv;
     bool has_data;
 };
 
 bool vxy_open_stream(struct vxy_stream *stream, const char *path);
-/* Gives the frame a format that the path's kind of file takes. Any thread may do that. With
- * keeps_yuv, a video gets YUV samples as they are; otherwise they have the standard's colours,
+/* Gives the frame a format that the path's kind of file takes. Any thread may do that. */
+bool vxy_fit_for_stream(const char *path, const char *name, struct vxy_frame *frame);
+/* With keeps_yuv, a video gets YUV samples as they are; otherwise they have the standard's colours,
  * which players do not assume. */
-bool vxy_fit_for_stream(const char *path, const char *name, bool keeps_yuv,
-                        struct vxy_frame *frame);
-bool vxy_check_stream_shape(const struct vxy_stream *stream, struct vxy_shape shape);
-bool vxy_add_frame(struct vxy_stream *stream, const struct vxy_frame *frame, struct vxy_rate rate);
+bool vxy_check_stream_frame(const struct vxy_stream *stream, struct vxy_shape shape,
+                            bool keeps_yuv);
+bool vxy_add_frame(struct vxy_stream *stream, const struct vxy_frame *frame, struct vxy_rate rate,
+                   bool keeps_yuv);
 /* With has_header, the first line is written only once. */
 bool vxy_add_text(struct vxy_stream *stream, const char *text, size_t size, bool has_header);
 bool vxy_commit_stream(struct vxy_stream *stream, uint64_t stamp);

@@ -2,102 +2,12 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static bool check_length(int length, const char *path)
-{
-    return length < PATH_MAX || VXY_FAIL("%.200s: %s", path, strerror(ENAMETOOLONG));
-}
-
-bool vxy_resolve_path(const char *path, char resolved[PATH_MAX])
-{
-    char known[PATH_MAX];
-    if (!check_length(snprintf(known, sizeof known, "%s", path), path))
-        return false;
-    size_t length = strlen(known);
-    while (!realpath(length ? known : ".", resolved)) {
-        if (errno != ENOENT || length == 0)
-            return VXY_FAIL_ERRNO(path);
-        for (length--; length > 0 && known[length - 1] != '/';)
-            length--;
-        known[length] = '\0';
-    }
-    for (const char *rest = path + length; *(rest += strspn(rest, "/")); rest += length) {
-        size_t end = strcmp(resolved, "/") == 0 ? 0 : strlen(resolved);
-        length = strcspn(rest, "/");
-        if (length == 2 && strncmp(rest, "..", 2) == 0) {
-            char *slash = strrchr(resolved, '/');
-            slash[slash == resolved] = '\0';
-        } else if ((length > 1 || *rest != '.') &&
-                   !check_length((int)end + snprintf(resolved + end, PATH_MAX - end, "/%.*s",
-                                                     (int)length, rest),
-                                 path)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-bool vxy_make_folders(const char *path)
-{
-    char folder[PATH_MAX];
-    if (!check_length(snprintf(folder, sizeof folder, "%s", path), path))
-        return false;
-    char *last = strrchr(folder, '/');
-    if (!last || last == folder)
-        return true;
-    *last = '\0';
-    return access(folder, F_OK) == 0 ||
-           (vxy_make_folders(folder) &&
-            (mkdir(folder, 0777) == 0 || errno == EEXIST ||
-             VXY_FAIL("cannot create the folder %s: %s", folder, strerror(errno))));
-}
-
-/* False if the file's last holder has renamed or removed it meanwhile. */
-static bool is_still_at(int descriptor, const char *path)
-{
-    struct stat held;
-    struct stat named;
-    return fstat(descriptor, &held) == 0 && lstat(path, &named) == 0 &&
-           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
-}
-
-static int open_locked(const char *path, int flags, bool wait)
-{
-    for (;;) {
-        int descriptor = open(path, flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0666);
-        if (descriptor < 0)
-            return -1;
-        /* Some file systems have no locks, and then there is nobody to wait for. */
-        bool is_taken = flock(descriptor, LOCK_EX | (wait ? 0 : LOCK_NB)) != 0 &&
-                        (errno == EWOULDBLOCK || errno == EINTR);
-        if (!is_taken && is_still_at(descriptor, path))
-            return descriptor;
-        close(descriptor);
-        errno = EWOULDBLOCK;
-        if (is_taken)
-            return -1;
-    }
-}
-
-int vxy_open_locked(const char *path, bool wait)
-{
-    return open_locked(path, O_RDWR | O_CREAT, wait);
-}
-
-void vxy_await_lock(const char *path)
-{
-    int descriptor = open_locked(path, O_RDWR, true);
-    if (descriptor >= 0)
-        close(descriptor);
-}
-
 static bool remove_leftover(const char *temporary, bool wait)
 {
-    int descriptor = open_locked(temporary, O_RDONLY, wait);
+    int descriptor = vxy_open_locked(temporary, O_RDONLY, wait);
     if (descriptor < 0)
         return errno == ENOENT;
     bool ok = unlink(temporary) == 0;
@@ -111,10 +21,10 @@ static bool name_temporary(struct vxy_pending *to, const char *path)
         return false;
     snprintf(to->name, sizeof to->name, "%s", path);
     const char *name = strrchr(to->path, '/') + 1;
-    return check_length(snprintf(to->temporary, PATH_MAX, "%.*s.vxlite-%016" PRIx64 ".part",
-                                 (int)(name - to->path), to->path,
-                                 vxy_mix_text(VXY_FIRST_STAMP, name)),
-                        path);
+    return vxy_check_path_length(snprintf(to->temporary, PATH_MAX,
+                                          "%.*s.vxlite-%016" PRIx64 ".part", (int)(name - to->path),
+                                          to->path, vxy_mix_text(VXY_FIRST_STAMP, name)),
+                                 path);
 }
 
 void vxy_clear_leftover(const char *path)
@@ -141,7 +51,7 @@ static bool check_destination(const char *path, struct stat *existing, bool *exi
 static bool create_temporary(struct vxy_pending *to, bool wait)
 {
     do
-        to->lock = open_locked(to->temporary, O_RDWR | O_CREAT | O_EXCL, wait);
+        to->lock = vxy_open_locked(to->temporary, O_RDWR | O_CREAT | O_EXCL, wait);
     while (to->lock < 0 && errno == EEXIST && remove_leftover(to->temporary, wait));
     if (to->lock >= 0)
         return true;
@@ -225,6 +135,21 @@ bool vxy_commit_files(struct vxy_pending *all, size_t count)
     for (size_t i = 0; i < count; i++)
         finish(&all[i], ok);
     return ok;
+}
+
+bool vxy_finish_file(struct vxy_pending *pending, bool written, uint64_t stamp)
+{
+    bool ok = vxy_end_file(pending, written, stamp) && vxy_commit_files(pending, 1);
+    vxy_discard_file(pending);
+    return ok;
+}
+
+bool vxy_copy_stream(FILE *from, FILE *to)
+{
+    char block[1 << 16];
+    while (!feof(from) && !ferror(from) && !ferror(to))
+        fwrite(block, 1, fread(block, 1, sizeof block, from), to);
+    return (!ferror(from) && !ferror(to)) || VXY_FAIL("%s", strerror(errno));
 }
 
 void vxy_discard_file(struct vxy_pending *pending)

@@ -52,20 +52,26 @@ bool vxy_begin_file(struct vxy_pending *pending, const char *path, bool wait);
 bool vxy_end_file(struct vxy_pending *pending, bool written, uint64_t stamp);
 /* Puts all in place, or leaves every file as it was. Those not started are passed over. */
 bool vxy_commit_files(struct vxy_pending *all, size_t count);
+/* Ends one file and commits it, or else discards it. */
+bool vxy_finish_file(struct vxy_pending *pending, bool written, uint64_t stamp);
 /* Does nothing to one that is committed or not started. */
 void vxy_discard_file(struct vxy_pending *pending);
+/* The rest of one, to the other. The error has no path. */
+bool vxy_copy_stream(FILE *from, FILE *to);
 /* Removes what a killed writer of that path left. */
 void vxy_clear_leftover(const char *path);
 
-/* Opens or creates a file, and locks it. -1 with errno on failure: EWOULDBLOCK if another has it.
- */
-int vxy_open_locked(const char *path, bool wait);
-/* Waits until nobody has that lock, if there is such a file. */
-void vxy_await_lock(const char *path);
+/* paths.c */
+
+/* Takes snprintf's result for a buffer of PATH_MAX. */
+bool vxy_check_path_length(int length, const char *path);
 /* Creates the folders that lead to the path. */
 bool vxy_make_folders(const char *path);
 /* The absolute path without links, of which the last parts need not exist. */
 bool vxy_resolve_path(const char *path, char resolved[PATH_MAX]);
+/* Opens a file with open's flags, and locks it. -1 with errno on failure: EWOULDBLOCK if another
+ * has it. */
+int vxy_open_locked(const char *path, int flags, bool wait);
 
 /* signals.c. Between these two, a signal that would end the process is only noted, so that the
  * temporary files can go first. A second one ends it at once. */

@@ -22,8 +22,11 @@ void vxy_find_extremes(const struct vxy_raster *raster, double extremes[2]);
 
 /* orientation.c. Orientations are EXIF's and TIFF's: 1 is upright, and so is any outside 1 to 8. */
 
+/* What a JPEG marker has before the data, and libexif wants there. */
+#define VXY_EXIF_LABEL "Exif\0"
+
 /* The data starts at its byte-order mark. */
-unsigned vxy_exif_orientation(const unsigned char *data, size_t size);
+bool vxy_turn_by_exif(struct vxy_raster *raster, const unsigned char *data, size_t size);
 bool vxy_turn_upright(struct vxy_raster *raster, unsigned orientation);
 
 #endif

@@ -13,6 +13,7 @@
 enum {
     QUALITY = 95,
     EXIF_MARKER = JPEG_APP0 + 1,
+    MOST_SCANS = 500, /* each takes a few bytes, and a pass over the whole image */
 };
 
 /* With Huffman codes, each block of 8x8 pixels takes at least a bit. */
@@ -20,6 +21,7 @@ enum {
 
 struct trap {
     struct jpeg_error_mgr errors; /* first: libjpeg hands back its address */
+    struct jpeg_progress_mgr progress;
     jmp_buf exit;
     FILE *file;
 };
@@ -45,20 +47,22 @@ static void on_message(j_common_ptr codec, int level)
         on_error(codec);
 }
 
+static void on_progress(j_common_ptr codec)
+{
+    if (((j_decompress_ptr)codec)->input_scan_number <= MOST_SCANS)
+        return;
+    vxy_set_error("the JPEG is over the limit of %d scans", MOST_SCANS);
+    longjmp(((struct trap *)codec->err)->exit, 1);
+}
+
 static struct jpeg_error_mgr *set_trap(struct trap *trap, FILE *file)
 {
     jpeg_std_error(&trap->errors);
     trap->errors.error_exit = on_error;
     trap->errors.emit_message = on_message;
+    trap->progress = (struct jpeg_progress_mgr){on_progress};
     trap->file = file;
     return &trap->errors;
-}
-
-static unsigned exif_orientation(jpeg_saved_marker_ptr marker)
-{
-    while (marker && (marker->data_length < 6 || memcmp(marker->data, "Exif\0", 6) != 0))
-        marker = marker->next;
-    return marker ? vxy_exif_orientation(marker->data + 6, marker->data_length - 6) : 1;
 }
 
 /* Adobe's files, which are nearly all, store 255 for no ink. */
@@ -96,6 +100,8 @@ static void read_as_gray(j_decompress_ptr codec, struct vxy_raster *raster)
 struct source {
     struct jpeg_source_mgr manager; /* first, as in the trap */
     JOCTET buffer[1 << 17];
+    JOCTET exif[1 << 16]; /* the first such marker */
+    size_t exif_size;
 };
 
 static boolean fill_source(j_decompress_ptr codec)
@@ -120,27 +126,56 @@ static void skip_source(j_decompress_ptr codec, long count)
 
 static void leave_source(j_decompress_ptr) {}
 
-static void set_source(j_decompress_ptr codec)
+static JOCTET next_byte(j_decompress_ptr codec)
 {
-    codec->src =
-        codec->mem->alloc_large((j_common_ptr)codec, JPOOL_PERMANENT, sizeof(struct source));
+    if (codec->src->bytes_in_buffer == 0)
+        fill_source(codec);
+    codec->src->bytes_in_buffer--;
+    return *codec->src->next_input_byte++;
+}
+
+/* jpeg_save_markers would keep every marker, in time that grows with the square of their number. */
+static boolean read_exif_marker(j_decompress_ptr codec)
+{
+    struct source *source = (struct source *)codec->src;
+    long size = 256L * next_byte(codec);
+    size += next_byte(codec) - 2;
+    if (source->exif_size) {
+        skip_source(codec, size);
+        return TRUE;
+    }
+    for (long i = 0; i < size; i++)
+        source->exif[i] = next_byte(codec);
+    if (size >= (long)sizeof VXY_EXIF_LABEL &&
+        memcmp(source->exif, VXY_EXIF_LABEL, sizeof VXY_EXIF_LABEL) == 0)
+        source->exif_size = size - sizeof VXY_EXIF_LABEL;
+    return TRUE;
+}
+
+static const struct source *set_source(j_decompress_ptr codec)
+{
+    struct source *source =
+        codec->mem->alloc_large((j_common_ptr)codec, JPOOL_PERMANENT, sizeof *source);
+    source->exif_size = 0;
+    codec->src = &source->manager;
     *codec->src = (struct jpeg_source_mgr){.init_source = leave_source,
                                            .fill_input_buffer = fill_source,
                                            .skip_input_data = skip_source,
                                            .resync_to_restart = jpeg_resync_to_restart,
                                            .term_source = leave_source};
+    jpeg_set_marker_processor(codec, EXIF_MARKER, read_exif_marker);
+    return source;
 }
 
 static bool decode(j_decompress_ptr codec, FILE *file, struct vxy_raster *raster)
 {
     jpeg_create_decompress(codec);
-    set_source(codec);
-    jpeg_save_markers(codec, EXIF_MARKER, 0xFFFF);
+    codec->progress = &((struct trap *)codec->err)->progress;
+    const struct source *source = set_source(codec);
     jpeg_read_header(codec, TRUE);
     if (codec->out_color_space == JCS_UNKNOWN)
         return VXY_FAIL("expected a grey, colour or CMYK JPEG, given one with %d components",
                         codec->num_components);
-    unsigned orientation = exif_orientation(codec->marker_list);
     bool becomes_gray = raster->wants_gray && codec->out_color_space == JCS_RGB;
     if (becomes_gray)
         codec->out_color_space = JCS_EXT_RGBX;
@@ -160,7 +195,8 @@ static bool decode(j_decompress_ptr codec, FILE *file, struct vxy_raster *raster
     jpeg_finish_decompress(codec);
     if (codec->out_color_space == JCS_CMYK)
         cmyk_to_rgb(raster, codec->saw_Adobe_marker);
-    return vxy_turn_upright(raster, orientation);
+    return !source->exif_size ||
+           vxy_turn_by_exif(raster, source->exif + sizeof VXY_EXIF_LABEL, source->exif_size);
 }
 
 static bool try_decode(j_decompress_ptr codec, struct trap *trap, struct vxy_raster *raster)

@@ -1,3 +1,5 @@
+#include <stdlib.h>
+
 #include <png.h>
 
 #include "runner/files/codecs.h"
@@ -19,6 +21,14 @@ static void on_error(png_structp png, png_const_charp text)
 /* Warnings are about chunks that do not affect the samples. */
 static void on_warning(png_structp, png_const_charp) {}
 
+/* libpng only warns of a chunk that it has no memory for, such as the one with the orientation. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    void *block = malloc(size);
+    *(bool *)png_get_mem_ptr(png) |= !block;
+    return block;
+}
+
 static png_bytep row_of(const struct vxy_raster *raster, size_t y)
 {
     return (png_bytep)raster->samples + y * vxy_raster_pitch(raster);
@@ -29,6 +39,9 @@ static bool decode(png_structp png, png_infop info, FILE *file, struct vxy_raste
     png_init_io(png, file);
     /* The raster applies the limits, with a better message. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
+    /* Compressed texts and profiles would be inflated to gigabytes, only to be ignored. */
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf", 1);
     png_read_info(png, info);
     int color = png_get_color_type(png, info);
     bool has_alpha = color & PNG_COLOR_MASK_ALPHA;
@@ -57,7 +70,7 @@ static bool decode(png_structp png, png_infop info, FILE *file, struct vxy_raste
     png_bytep exif = nullptr;
     png_uint_32 exif_size = 0;
     return !png_get_eXIf_1(png, info, &exif_size, &exif) ||
-           vxy_turn_upright(raster, vxy_exif_orientation(exif, exif_size));
+           vxy_turn_by_exif(raster, exif, exif_size);
 }
 
 static bool try_decode(png_structp png, png_infop info, FILE *file, struct vxy_raster *raster)
@@ -69,9 +82,11 @@ static bool try_decode(png_structp png, png_infop info, FILE *file, struct vxy_r
 
 bool vxy_read_png(FILE *file, struct vxy_raster *raster)
 {
-    png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, file, on_error, on_warning);
+    bool has_run_out = false;
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, file, on_error, on_warning,
+                                               &has_run_out, allocate, nullptr);
     png_infop info = png_create_info_struct(png);
-    bool ok = info ? try_decode(png, info, file, raster) : VXY_FAIL("out of memory");
+    bool ok = vxy_allocated(info) && try_decode(png, info, file, raster);
     png_destroy_read_struct(&png, &info, nullptr);
-    return ok;
+    return has_run_out ? vxy_allocated(nullptr) : ok;
 }

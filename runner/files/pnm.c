@@ -36,6 +36,8 @@ static bool check_sample(double sample, const struct vxy_raster *raster)
                     raster->white, sample);
 }
 
+/* A sample that meets the end of the file may have lost digits, unless one more would be too many.
+ */
 static bool read_plain(FILE *file, struct vxy_raster *raster)
 {
     if (!vxy_raster_allocate_for(raster, file, 0.5))
@@ -44,6 +46,8 @@ static bool read_plain(FILE *file, struct vxy_raster *raster)
         size_t sample = 0;
         if (!read_number(file, "a sample", &sample) || !check_sample((double)sample, raster))
             return false;
+        if (feof(file) && sample > 0 && (double)sample * 10 <= raster->white)
+            return VXY_FAIL("the file is truncated, or has no line end after its last sample");
         vxy_store(raster->type, raster->samples, i, (double)sample);
     }
     return true;

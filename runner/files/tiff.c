@@ -1,7 +1,8 @@
 /* TIFF, of which the first page is read. */
-#include <pthread.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <math.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include <tiffio.h>
 
@@ -16,48 +17,57 @@ enum {
 static const char sample_kinds[] = {
     [SAMPLEFORMAT_UINT] = 'u', [SAMPLEFORMAT_INT] = 'i', [SAMPLEFORMAT_IEEEFP] = 'f'};
 
-__attribute__((format(printf, 2, 0))) static void on_error(const char *, const char *format,
-                                                           va_list arguments)
+/* libtiff reports some faults and then goes on, with made-up pixels. */
+struct stream {
+    FILE *file;
+    bool is_damaged, is_cut_short;
+};
+
+[[gnu::format(printf, 4, 0)]] static int on_error(TIFF *, void *stream, const char *,
+                                                  const char *format, va_list arguments)
 {
     char text[512];
     vsnprintf(text, sizeof text, format, arguments);
-    vxy_set_error("TIFF: %s", text);
+    bool *is_damaged = &((struct stream *)stream)->is_damaged;
+    if (!*is_damaged)
+        vxy_set_error("TIFF: %s", text);
+    *is_damaged = true;
+    return 1;
 }
 
-/* After a warning from its JPEG and fax decoders, libtiff goes on with made-up pixels. */
-static thread_local bool is_damaged;
-/* It also forgives some reads past the end. */
-static thread_local bool is_cut_short;
-
-__attribute__((format(printf, 2, 0))) static void on_warning(const char *module, const char *format,
-                                                             va_list arguments)
+/* Other warnings are about tags, and about habits that libtiff makes up for. */
+[[gnu::format(printf, 4, 0)]] static int on_warning(TIFF *tiff, void *stream, const char *module,
+                                                    const char *format, va_list arguments)
 {
-    if (module && (strcmp(module, "JPEGLib") == 0 || strncmp(module, "Fax", 3) == 0)) {
-        is_damaged = true;
-        on_error(module, format, arguments);
+    static const char *const faults[][2] = {
+        {"JPEGLib", ""}, {"JPEGPreDecode", "Improper"}, {"Fax", ""}, {"PackBitsDecode", ""}};
+    for (size_t i = 0; module && i < VXY_COUNT(faults); i++) {
+        if (strstr(module, faults[i][0]) == module && strstr(format, faults[i][1]))
+            return on_error(tiff, stream, module, format, arguments);
     }
+    return 1;
 }
 
-static void set_handlers(void)
+static FILE *file_of(thandle_t stream)
 {
-    TIFFSetErrorHandler(on_error);
-    TIFFSetWarningHandler(on_warning);
+    return ((struct stream *)stream)->file;
 }
 
-static tmsize_t read_bytes(thandle_t file, void *bytes, tmsize_t size)
+static tmsize_t read_bytes(thandle_t stream, void *bytes, tmsize_t size)
 {
-    tmsize_t count = (tmsize_t)fread(bytes, 1, size, file);
-    is_cut_short |= count < size;
+    tmsize_t count = (tmsize_t)fread(bytes, 1, size, file_of(stream));
+    ((struct stream *)stream)->is_cut_short |= count < size;
     return count;
 }
 
-static tmsize_t write_bytes(thandle_t file, void *bytes, tmsize_t size)
+static tmsize_t write_bytes(thandle_t stream, void *bytes, tmsize_t size)
 {
-    return (tmsize_t)fwrite(bytes, 1, size, file);
+    return (tmsize_t)fwrite(bytes, 1, size, file_of(stream));
 }
 
-static toff_t seek(thandle_t file, toff_t offset, int whence)
+static toff_t seek(thandle_t stream, toff_t offset, int whence)
 {
+    FILE *file = file_of(stream);
     return fseeko(file, (off_t)offset, whence) == 0 ? (toff_t)ftello(file) : (toff_t)-1;
 }
 
@@ -66,20 +76,26 @@ static int leave_open(thandle_t)
     return 0;
 }
 
-static toff_t size_of(thandle_t file)
+static toff_t size_of(thandle_t stream)
 {
-    struct stat info;
-    return fstat(fileno(file), &info) == 0 ? (toff_t)info.st_size : 0;
+    double size = vxy_file_size(file_of(stream));
+    return isfinite(size) ? (toff_t)size : 0;
 }
 
-static TIFF *open_tiff(FILE *file, const char *mode)
+static TIFF *open_tiff(struct stream *stream, const char *mode)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, set_handlers);
-    is_damaged = is_cut_short = false;
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!vxy_allocated(options))
+        return nullptr;
+    TIFFOpenOptionsSetErrorHandlerExtR(options, on_error, stream);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, on_warning, stream);
     vxy_set_error("TIFF: the file is damaged");
-    return TIFFClientOpen("image", mode, file, read_bytes, write_bytes, seek, leave_open, size_of,
-                          nullptr, nullptr);
+    TIFF *tiff = TIFFClientOpenExt("image", mode, stream, read_bytes, write_bytes, seek, leave_open,
+                                   size_of, nullptr, nullptr, options);
+    TIFFOpenOptionsFree(options);
+    /* If it is open, the errors so far were about tags that it can do without. */
+    stream->is_damaged = false;
+    return tiff;
 }
 
 static uint16_t short_field(TIFF *tiff, uint32_t tag, uint16_t otherwise)
@@ -104,6 +120,22 @@ static const struct vxy_type *sample_type(TIFF *tiff)
             return type;
     }
     return nullptr;
+}
+
+static tmsize_t block_size(TIFF *tiff)
+{
+    return TIFFIsTiled(tiff) ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
+}
+
+static bool allocate_raster(TIFF *tiff, struct vxy_raster *raster)
+{
+    bool is_plain = short_field(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE) == COMPRESSION_NONE;
+    tmsize_t bytes = block_size(tiff);
+    return vxy_raster_allocate_for(raster, file_of(TIFFClientdata(tiff)),
+                                   is_plain ? CHAR_BIT : INFINITY) &&
+           ((bytes > 0 &&
+             (size_t)bytes <= vxy_raster_pitch(raster) * raster->height + LARGEST_SPARE_BLOCK) ||
+            VXY_FAIL("TIFF: its strips or tiles have an impossible size"));
 }
 
 /* A strip or a tile, with all of the channels or with one. */
@@ -151,13 +183,10 @@ static bool read_samples(TIFF *tiff, struct vxy_raster *raster)
             long_field(tiff, is_tiled ? TIFFTAG_TILELENGTH : TIFFTAG_ROWSPERSTRIP, raster->height),
         .channels = is_planar ? 1 : raster->channels,
     };
-    tmsize_t bytes = is_tiled ? TIFFTileSize(tiff) : TIFFStripSize(tiff);
-    if (!vxy_raster_allocate(raster))
+    /* A block with no rows or no columns has no size either. */
+    if (!allocate_raster(tiff, raster))
         return false;
-    if (bytes <= 0 || !block.width || !block.height ||
-        (size_t)bytes > vxy_raster_pitch(raster) * raster->height + LARGEST_SPARE_BLOCK)
-        return VXY_FAIL("TIFF: its strips or tiles have an impossible size");
-    block.samples = malloc(bytes);
+    block.samples = calloc(block_size(tiff), 1);
     bool ok = vxy_allocated(block.samples);
     for (; ok && block.channel < raster->channels; block.channel += block.channels) {
         for (block.y = 0; ok && block.y < raster->height; block.y += block.height) {
@@ -178,7 +207,7 @@ static bool read_rendered(TIFF *tiff, struct vxy_raster *raster, bool is_gray)
     *raster =
         (struct vxy_raster){raster->width, raster->height, 4, vxy_type_of(VX_TYPE_UINT8), 255};
     /* Asking for the file's own orientation keeps the pixels as they are stored. */
-    if (!vxy_raster_allocate(raster) ||
+    if (!allocate_raster(tiff, raster) ||
         !TIFFReadRGBAImageOriented(tiff, raster->width, raster->height, raster->samples,
                                    short_field(tiff, TIFFTAG_ORIENTATION, ORIENTATION_TOPLEFT), 1))
         return false;
@@ -208,12 +237,13 @@ static bool decode(TIFF *tiff, struct vxy_raster *raster)
 
 bool vxy_read_tiff(FILE *file, struct vxy_raster *raster)
 {
-    TIFF *tiff = open_tiff(file, "rm");
-    bool ok = tiff && decode(tiff, raster) && !is_damaged &&
+    struct stream stream = {file};
+    TIFF *tiff = open_tiff(&stream, "rm");
+    bool ok = tiff && decode(tiff, raster) && !stream.is_damaged &&
               vxy_turn_upright(raster, short_field(tiff, TIFFTAG_ORIENTATION, 1));
     if (tiff)
         TIFFClose(tiff);
-    return is_cut_short ? vxy_short_read(file) : ok;
+    return stream.is_cut_short ? vxy_short_read(file) : ok;
 }
 
 static bool encode(TIFF *tiff, const struct vxy_raster *raster)
@@ -245,9 +275,13 @@ static bool encode(TIFF *tiff, const struct vxy_raster *raster)
 bool vxy_write_tiff(FILE *file, const struct vxy_raster *raster)
 {
     bool is_big = vxy_raster_pitch(raster) * raster->height > INT32_MAX;
-    TIFF *tiff = open_tiff(file, is_big ? "w8" : "w");
-    bool ok = tiff && encode(tiff, raster);
-    if (tiff)
+    struct stream stream = {file};
+    TIFF *tiff = open_tiff(&stream, is_big ? "w8" : "w");
+    bool ok = tiff && encode(tiff, raster) && !stream.is_damaged;
+    if (tiff) {
+        /* Closing would flush again, which crashes libtiff once it has run out of memory. */
+        TIFFSetMode(tiff, O_RDONLY);
         TIFFClose(tiff);
+    }
     return ok;
 }

@@ -2,6 +2,8 @@
 #ifndef VXL_RUNNER_VIDEO_FFMPEG_H
 #define VXL_RUNNER_VIDEO_FFMPEG_H
 
+#include <stdatomic.h>
+
 #include <libavcodec/avcodec.h>
 #include <libavformat/avformat.h>
 #include <libavutil/avstring.h>
@@ -18,12 +20,16 @@
 void vxv_start_call(void);
 /* Whether FFmpeg has logged an error in this thread since. */
 bool vxv_has_complaint(void);
+/* Whether a container's reader has, at the end of its file. */
+bool vxv_was_cut_short(void);
 /* False for a negative result, and then the error text says what could not be done, and why. */
 bool vxv_ok(int result, const char *action);
 bool vxv_allocated(const void *memory);
 
 enum AVPixelFormat vxv_pixel_format(const char *name);
 bool vxv_is_yuv(enum AVPixelFormat format);
+/* The standard's YUV is BT.709 at full range. */
+void vxv_set_standard_colours(AVFrame *frame);
 /* A frame with its pixels. NULL on failure. */
 AVFrame *vxv_new_frame(enum AVPixelFormat format, int width, int height);
 /* Between two frames of one size. YUV has the colour space and the range that its frame states. */
@@ -37,7 +43,8 @@ bool vxv_fetch(struct vxy_video_reader *reader, const char *format, void *pixels
 void vxv_close(struct vxy_video_reader *reader);
 
 struct vxy_video_writer *vxv_create(const char *path, const char *extension, const char *format,
-                                    unsigned width, unsigned height, struct vxy_rate rate);
+                                    unsigned width, unsigned height, struct vxy_rate rate,
+                                    bool keeps_yuv);
 bool vxv_encode(struct vxy_video_writer *writer, const void *pixels);
 bool vxv_finish(struct vxy_video_writer *writer);
 void vxv_destroy(struct vxy_video_writer *writer);

@@ -4,11 +4,24 @@
 #include "runner/video/ffmpeg.h"
 
 static thread_local char complaint[256];
+static thread_local bool is_cut_short;
 static thread_local char error_text[512];
 
-__attribute__((format(printf, 3, 0))) static void on_log(void *, int level, const char *format,
-                                                         va_list arguments)
+static bool has_class(const void *source, const AVClass *class)
 {
+    return source && *(const AVClass *const *)source == class;
+}
+
+[[gnu::format(printf, 3, 0)]] static void on_log(void *source, int level, const char *format,
+                                                 va_list arguments)
+{
+    const AVFormatContext *container = has_class(source, avformat_get_class()) ? source : nullptr;
+    const AVCodecContext *codec = has_class(source, avcodec_get_class()) ? source : nullptr;
+    is_cut_short |=
+        level <= AV_LOG_ERROR && container && container->pb && container->pb->eof_reached;
+    /* With several threads, FFmpeg 5 may leave a frame that it has patched up unmarked. */
+    if (codec && codec->opaque && av_strstart(format, "concealing", nullptr))
+        *(atomic_bool *)codec->opaque = true;
     if (level > AV_LOG_ERROR || *complaint)
         return;
     vsnprintf(complaint, sizeof complaint, format, arguments);
@@ -25,11 +38,17 @@ void vxv_start_call(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, capture_log);
     *complaint = '\0';
+    is_cut_short = false;
 }
 
 bool vxv_has_complaint(void)
 {
     return *complaint;
+}
+
+bool vxv_was_cut_short(void)
+{
+    return is_cut_short;
 }
 
 bool vxv_ok(int result, const char *action)
@@ -69,6 +88,12 @@ bool vxv_is_yuv(enum AVPixelFormat format)
     return layout && layout->nb_components >= 3 && !(layout->flags & AV_PIX_FMT_FLAG_RGB);
 }
 
+void vxv_set_standard_colours(AVFrame *frame)
+{
+    frame->colorspace = AVCOL_SPC_BT709;
+    frame->color_range = AVCOL_RANGE_JPEG;
+}
+
 AVFrame *vxv_new_frame(enum AVPixelFormat format, int width, int height)
 {
     AVFrame *frame = av_frame_alloc();
@@ -104,13 +129,18 @@ static struct SwsContext *new_scaler(const AVFrame *from, const AVFrame *to)
     };
     for (size_t i = 0; scaler && i < VXY_COUNT(settings); i++)
         av_opt_set_int(scaler, settings[i].name, settings[i].value, 0);
-    if (!vxv_allocated(scaler) ||
-        !vxv_ok(sws_init_context(scaler, nullptr, nullptr), "convert its pixels")) {
+    int result = scaler ? sws_init_context(scaler, nullptr, nullptr) : AVERROR(ENOMEM);
+    if (result >= 0) {
+        result = sws_setColorspaceDetails(scaler, from_matrix, from_full, to_matrix, to_full, 0,
+                                          1 << 16, 1 << 16);
+        /* Where no matrix is needed, libswscale 6 may answer -1 although the ranges are set. */
+        if (result == -1 && from_matrix == to_matrix)
+            result = 0;
+    }
+    if (!vxv_ok(result, "convert its pixels")) {
         sws_freeContext(scaler);
         return nullptr;
     }
-    sws_setColorspaceDetails(scaler, from_matrix, from_full, to_matrix, to_full, 0, 1 << 16,
-                             1 << 16);
     return scaler;
 }
 

@@ -22,7 +22,8 @@ struct vxy_video_module {
     void (*close)(struct vxy_video_reader *reader);
 
     struct vxy_video_writer *(*create)(const char *path, const char *extension, const char *format,
-                                       unsigned width, unsigned height, struct vxy_rate rate);
+                                       unsigned width, unsigned height, struct vxy_rate rate,
+                                       bool keeps_yuv);
     bool (*encode)(struct vxy_video_writer *writer, const void *pixels);
     bool (*finish)(struct vxy_video_writer *writer);
     void (*destroy)(struct vxy_video_writer *writer);

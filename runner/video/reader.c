@@ -12,7 +12,9 @@ struct vxy_video_reader {
     AVPacket *packet;
     AVFrame *decoded, *converted;
     unsigned orientation;
-    int64_t packet_end;
+    int64_t packet_end, packet_time; /* of the latest that was decoded */
+    bool is_cut_short;               /* as opening it showed, by reading ahead */
+    atomic_bool is_patched;          /* the decoder has made up pixels; the log sets it */
     struct SwsContext *scaler;
     int scaler_key[6]; /* what the scaler was made for */
     int read_error;    /* reported once the frames before it are out */
@@ -51,6 +53,7 @@ static bool open_container(struct vxy_video_reader *reader, const char *path)
               vxv_ok(avformat_open_input(&reader->container, address, nullptr, &options),
                      "open it as video") &&
               vxv_ok(avformat_find_stream_info(reader->container, nullptr), "read it as video");
+    reader->is_cut_short = vxv_was_cut_short();
     av_dict_free(&options);
     av_free(address);
     return ok;
@@ -75,6 +78,7 @@ static bool open_decoder(struct vxy_video_reader *reader)
         !vxv_ok(avcodec_parameters_to_context(reader->decoder, reader->stream->codecpar),
                 "decode it"))
         return false;
+    reader->decoder->opaque = &reader->is_patched;
     reader->decoder->thread_count = 0;
     reader->decoder->flags |= AV_CODEC_FLAG_BITEXACT;
     reader->decoder->err_recognition |= AV_EF_EXPLODE;
@@ -98,11 +102,18 @@ struct vxy_video_reader *vxv_open(const char *path, struct vxy_rate *rate, size_
 }
 
 /* Matroska's and MP4's readers end a truncated file as they do a whole one, and only log it. Y4M's
- * passes over a part of a frame in silence. */
+ * passes over a part of a frame in silence, and that of transport streams over a part of a packet.
+ */
 static bool ends_early(const struct vxy_video_reader *reader)
 {
-    return vxv_has_complaint() || (strcmp(reader->container->iformat->name, "yuv4mpegpipe") == 0 &&
-                                   reader->packet_end < avio_size(reader->container->pb));
+    AVFormatContext *container = reader->container;
+    int64_t size = avio_size(container->pb);
+    int64_t unit = 0;
+    if (reader->is_cut_short || vxv_has_complaint())
+        return true;
+    if (av_opt_get_int(container, "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &unit) >= 0 && unit > 0)
+        return size > 0 && size % unit != 0;
+    return strcmp(container->iformat->name, "yuv4mpegpipe") == 0 && reader->packet_end < size;
 }
 
 static int feed_decoder(struct vxy_video_reader *reader)
@@ -116,6 +127,7 @@ static int feed_decoder(struct vxy_video_reader *reader)
     } while (result >= 0 && (packet->stream_index != reader->stream->index || packet->size == 0));
     if (result >= 0 && !(packet->flags & AV_PKT_FLAG_CORRUPT)) {
         reader->packet_end = packet->pos + packet->size;
+        reader->packet_time = packet->dts;
         return avcodec_send_packet(reader->decoder, packet);
     }
     if (result != AVERROR_EOF || ends_early(reader))
@@ -133,9 +145,13 @@ bool vxv_decode(struct vxy_video_reader *reader, struct vxy_video_frame *found)
         if ((result = feed_decoder(reader)) < 0)
             break;
     }
-    if (result == AVERROR_EOF)
+    /* Frames that are shown before such a one may be among those that are lost. */
+    bool is_early =
+        result >= 0 && reader->decoder->has_b_frames && frame->pts > reader->packet_time;
+    if (result == AVERROR_EOF || (reader->read_error && is_early))
         return vxv_ok(reader->read_error, "read on, as the file is truncated or damaged");
-    if (result >= 0 && (frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT)))
+    if (result >= 0 &&
+        (reader->is_patched || frame->decode_error_flags || (frame->flags & AV_FRAME_FLAG_CORRUPT)))
         result = AVERROR_INVALIDDATA;
     if (!vxv_ok(result, "decode it"))
         return false;
@@ -156,7 +172,6 @@ bool vxv_fetch(struct vxy_video_reader *reader, const char *format, void *pixels
     enum AVPixelFormat wanted = vxv_pixel_format(format);
     const int key[] = {frame->width,      frame->height,      frame->format,
                        frame->colorspace, frame->color_range, wanted};
-    /* The standard's YUV is BT.709 at full range. */
     bool has_standard_colours =
         !vxv_is_yuv(frame->format) ||
         (frame->colorspace == AVCOL_SPC_BT709 && frame->color_range == AVCOL_RANGE_JPEG);
@@ -171,8 +186,7 @@ bool vxv_fetch(struct vxy_video_reader *reader, const char *format, void *pixels
         }
         if (!reader->converted)
             return false;
-        reader->converted->colorspace = AVCOL_SPC_BT709;
-        reader->converted->color_range = AVCOL_RANGE_JPEG;
+        vxv_set_standard_colours(reader->converted);
         if (!vxv_convert(&reader->scaler, frame, reader->converted))
             return false;
         frame = reader->converted;

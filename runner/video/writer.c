@@ -10,15 +10,15 @@ enum {
 
 static const struct encoding {
     const char *extension, *container, *encoder, *options;
-    bool is_lossless;
+    bool states_matrix, is_lossless;
 } encodings[] = {
-    {".mp4", "mp4", "libx264", "preset=veryfast:crf=18"},
+    {".mp4", "mp4", "libx264", "preset=veryfast:crf=18", true},
     {".mp4", "mp4", "mpeg4", "flags=+qscale:global_quality=236"},
-    {".mov", "mov", "libx264", "preset=veryfast:crf=18"},
+    {".mov", "mov", "libx264", "preset=veryfast:crf=18", true},
     {".mov", "mov", "mpeg4", "flags=+qscale:global_quality=236"},
     {".avi", "avi", "mpeg4", "flags=+qscale:global_quality=236"},
-    {".webm", "webm", "libvpx-vp9", "crf=24:b=0:deadline=realtime:cpu-used=6"},
-    {".mkv", "matroska", "ffv1", "", true},
+    {".webm", "webm", "libvpx-vp9", "crf=24:b=0:deadline=realtime:cpu-used=6", true},
+    {".mkv", "matroska", "ffv1", "", true, true},
     {".y4m", "yuv4mpegpipe", "wrapped_avframe", ""},
 };
 
@@ -61,6 +61,17 @@ static enum AVPixelFormat stored_format(const struct encoding *encoding, const A
     return given->format;
 }
 
+/* Players take the limited range, and BT.601 where the file has no place to state a matrix. */
+static void choose_colours(const struct encoding *encoding, const AVFrame *given, AVFrame *stored)
+{
+    bool is_yuv = vxv_is_yuv(given->format);
+    if (!vxv_is_yuv(stored->format) || (is_yuv && given->colorspace == AVCOL_SPC_UNSPECIFIED))
+        return;
+    stored->colorspace =
+        is_yuv && encoding->states_matrix ? given->colorspace : AVCOL_SPC_SMPTE170M;
+    stored->color_range = encoding->is_lossless ? given->color_range : AVCOL_RANGE_MPEG;
+}
+
 static bool open_encoder(struct vxy_video_writer *writer, const struct encoding *encoding,
                          struct vxy_rate rate)
 {
@@ -72,11 +83,9 @@ static bool open_encoder(struct vxy_video_writer *writer, const struct encoding 
     writer->encoder = encoder;
     if (!stored || !vxv_allocated(encoder))
         return false;
-    /* BT.601 is what a reader assumes where the container has no place to say it. */
-    if (vxv_is_yuv(stored->format) && !vxv_is_yuv(given->format)) {
-        encoder->colorspace = stored->colorspace = AVCOL_SPC_SMPTE170M;
-        encoder->color_range = stored->color_range = AVCOL_RANGE_MPEG;
-    }
+    choose_colours(encoding, given, stored);
+    encoder->colorspace = stored->colorspace;
+    encoder->color_range = stored->color_range;
     encoder->width = stored->width;
     encoder->height = stored->height;
     encoder->pix_fmt = stored->format;
@@ -116,7 +125,8 @@ static bool start_file(struct vxy_video_writer *writer, const char *path)
 }
 
 struct vxy_video_writer *vxv_create(const char *path, const char *extension, const char *format,
-                                    unsigned width, unsigned height, struct vxy_rate rate)
+                                    unsigned width, unsigned height, struct vxy_rate rate,
+                                    bool keeps_yuv)
 {
     vxv_start_call();
     const struct encoding *encoding = encoding_for(extension);
@@ -124,6 +134,8 @@ struct vxy_video_writer *vxv_create(const char *path, const char *extension, con
     if (!encoding || !vxv_allocated(writer))
         return nullptr;
     writer->given = vxv_new_frame(vxv_pixel_format(format), (int)width, (int)height);
+    if (writer->given && !keeps_yuv)
+        vxv_set_standard_colours(writer->given);
     if (writer->given &&
         vxv_ok(avformat_alloc_output_context2(&writer->container, nullptr, encoding->container,
                                               nullptr),

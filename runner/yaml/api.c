@@ -124,7 +124,8 @@ static bool read_body(vxl_graph_file file, const struct vxy_value *root, struct 
     ok = ok && read_outputs(file, root, outputs, extras);
     for (size_t i = 0; ok && i < file->data_count; i++)
         ok = vxy_place_data(file->data[i]);
-    return ok && vxy_add_copies(file) && vxy_sort_nodes(file) && vxy_check_types(file);
+    return ok && vxy_add_copies(file) && vxy_index_writes(file) && vxy_sort_nodes(file) &&
+           vxy_check_types(file);
 }
 
 static vx_status read_file(vxl_graph_file file, const char *path, const vxl_setting_t *params,
@@ -159,15 +160,14 @@ vx_status vxlOpenGraphFileWithOutputs(const vx_char *path, const vxl_setting_t *
         return VX_ERROR_INVALID_PARAMETERS;
     }
     *file = calloc(1, sizeof **file);
-    if (!*file) {
-        vxy_set_error("out of memory");
+    if (!vxy_allocated(*file))
         return VX_ERROR_NO_MEMORY;
-    }
     errno = 0;
     vx_status status = read_file(*file, path, params, outputs);
     if (status == VX_SUCCESS)
         return status;
     status = errno == ENOMEM ? VX_ERROR_NO_MEMORY : status;
+    vxy_add_path(path);
     vxlCloseGraphFile(file);
     return status;
 }
@@ -181,6 +181,7 @@ void vxlCloseGraphFile(vxl_graph_file *file)
     vxy_free_index(&(*file)->data_index);
     vxy_free_index(&(*file)->node_index);
     free((*file)->data);
+    free((*file)->paths);
     vxy_free_pool(&(*file)->pool);
     free(*file);
     *file = nullptr;
@@ -264,11 +265,7 @@ const vx_char *vxlGetGraphParamName(vxl_graph_file file, vx_uint32 index)
 
 const vx_char *vxlGetGraphDataPath(vxl_graph_file file, vx_uint32 index)
 {
-    for (size_t i = 0; file && i < file->data_count; i++) {
-        if (file->data[i]->path && index-- == 0)
-            return file->data[i]->path;
-    }
-    return nullptr;
+    return file && index < file->path_count ? file->paths[index] : nullptr;
 }
 
 vx_bool vxlGraphFileKeepsState(vxl_graph_file file)

@@ -108,8 +108,10 @@ static bool create_node(const struct vxy_use *use, struct vxy_node *node)
     vx_kernel kernel = node->op ? vxGetKernelByEnum(use->context, node->op->kernel)
                                 : vxGetKernelByName(use->context, node->kernel_name);
     if (!vxy_created(kernel))
-        return VXY_FAIL_AT(node->mapping, "'%.80s' is neither an op nor a kernel that is loaded",
-                           node->kernel_name);
+        return node->op ? VXY_LOCATE(node->mapping)
+                        : VXY_FAIL_AT(node->mapping,
+                                      "'%.80s' is neither an op nor a kernel that is loaded",
+                                      node->kernel_name);
     vx_node created = vxCreateGenericNode(use->graph, kernel);
     bool ok = vxy_created(created) || VXY_LOCATE(node->mapping);
     node->built.node = ok ? created : nullptr;
@@ -288,11 +290,18 @@ static bool replicate(const struct vxy_use *use, const struct vxy_node *node)
            check_accepted(node, vxReplicateNode(use->graph, node->built.node, flags, count));
 }
 
+/* At once, while the graph has no later nodes to move up. Its outputs stay as it has inferred them.
+ */
+static bool remove_unless_needed(struct vxy_node *node)
+{
+    return node->built.is_needed || check_accepted(node, vxRemoveNode(&node->built.node));
+}
+
 static bool build_node(struct vxy_use use, struct vxy_node *node)
 {
     return create_node(&use, node) && set_arguments(&use, node) && check_free_sizes(node) &&
            set_border(&use, node) && set_target(node) && infer(&use, node) &&
-           complete_outputs(&use, node) && replicate(&use, node);
+           complete_outputs(&use, node) && replicate(&use, node) && remove_unless_needed(node);
 }
 
 bool vxy_build(vxl_graph_file file, vx_context context, vx_graph graph,
@@ -308,11 +317,5 @@ bool vxy_build(vxl_graph_file file, vx_context context, vx_graph graph,
     /* What no node uses: it may be an output all the same, or hold a mistake. */
     for (size_t i = 0; ok && i < file->data_count; i++)
         ok = file->data[i]->owner || vxy_make_object(&use, file->data[i]);
-    /* From the last, so that the graph has the fewest to move up. */
-    for (size_t i = file->node_count; ok && i-- > 0;) {
-        struct vxy_node *node = file->order[i];
-        if (!node->built.is_needed)
-            ok = check_accepted(node, vxRemoveNode(&node->built.node));
-    }
     return ok;
 }

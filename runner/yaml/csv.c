@@ -15,7 +15,8 @@ struct table {
     struct vxy_value *header; /* the first line */
     bool is_bare;             /* that line has numbers, not names */
     struct vxy_entry *rows;   /* from malloc */
-    size_t count, room;
+    size_t count;
+    size_t bytes_read;
 };
 
 static struct vxy_value *new_value(const struct table *table, enum vxy_kind kind, const char *text,
@@ -24,13 +25,13 @@ static struct vxy_value *new_value(const struct table *table, enum vxy_kind kind
     struct vxy_value *value = vxy_allocate(table->pool, 1, sizeof *value);
     if (!value)
         return nullptr;
-    *value = (struct vxy_value){table->place,
-                                kind,
-                                *text ? vxy_copy_text(table->pool, text) : "",
-                                count ? vxy_allocate(table->pool, count, sizeof *value->entries)
-                                      : nullptr,
-                                count,
-                                1};
+    *value = (struct vxy_value){
+        table->place,
+        kind,
+        .text = *text ? vxy_copy_text(table->pool, text) : "",
+        .entries = count ? vxy_allocate(table->pool, count, sizeof *value->entries) : nullptr,
+        .count = count,
+    };
     return value->text && (value->entries || count == 0) ? value : nullptr;
 }
 
@@ -88,8 +89,6 @@ static bool take_header(struct table *table, struct vxy_value *row)
 static bool add_line(struct table *table, char *line)
 {
     static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    if (strlen(line) == LONGEST_LINE)
-        return VXY_FAIL("expected a line of under %d bytes", LONGEST_LINE);
     if (!table->header && strncmp(line, byte_order_mark, strlen(byte_order_mark)) == 0)
         line += strlen(byte_order_mark);
     if (!line[strspn(line, " \t\r\n")])
@@ -107,30 +106,42 @@ static bool add_line(struct table *table, char *line)
         return true;
     if ((table->count + 1) * (row->count + 1) > VXY_MAX_VALUES)
         return VXY_FAIL("the file has more than %d values", VXY_MAX_VALUES);
-    if (table->count == table->room) {
-        table->room = 2 * table->room + 64;
-        struct vxy_entry *grown = reallocarray(table->rows, table->room, sizeof *grown);
-        if (!vxy_allocated(grown))
-            return false;
-        table->rows = grown;
-    }
+    struct vxy_entry *rows = vxy_grow(table->rows, table->count, sizeof *rows);
+    if (!rows)
+        return false;
+    table->rows = rows;
     table->rows[table->count++] = (struct vxy_entry){nullptr, row};
     return true;
+}
+
+/* At the end of the file, the line is empty. */
+static bool read_line(struct table *table, FILE *file, char line[LONGEST_LINE + 1])
+{
+    size_t length = 0;
+    for (int byte = 0;
+         byte != '\n' && length < LONGEST_LINE && (byte = getc_unlocked(file)) != EOF;)
+        line[length++] = (char)byte;
+    line[length] = '\0';
+    table->place.line++;
+    table->place.column = 1;
+    table->bytes_read += length;
+    if (strlen(line) < length)
+        return VXY_FAIL("expected text in UTF-8, given a NUL character");
+    if (length == LONGEST_LINE)
+        return VXY_FAIL("expected a line of under %d bytes", LONGEST_LINE);
+    return table->bytes_read <= VXY_MAX_FILE_BYTES ||
+           VXY_FAIL("the file is over the limit of %d MiB", VXY_MAX_FILE_BYTES >> 20);
 }
 
 static struct vxy_value *read_table(struct table *table, FILE *file)
 {
     char line[LONGEST_LINE + 1];
-    while (fgets(line, sizeof line, file)) {
-        table->place.line++;
-        table->place.column = 1;
-        if (ftello(file) > VXY_MAX_FILE_BYTES)
-            vxy_set_error("the file is over %d MiB", VXY_MAX_FILE_BYTES >> 20);
-        else if (add_line(table, line))
-            continue;
-        vxy_add_place(table->place);
-        return nullptr;
-    }
+    do {
+        if (!read_line(table, file, line) || !add_line(table, line)) {
+            vxy_add_place(table->place);
+            return nullptr;
+        }
+    } while (*line);
     if (ferror(file) || !table->header) {
         vxy_set_error("%s: %s", table->place.path,
                       ferror(file) ? strerror(errno) : "expected a header line, such as x,y");

@@ -47,14 +47,10 @@ struct vxy_data *vxy_data_named(vxl_graph_file file, const char *name)
 struct vxy_data *vxy_add_unnamed(vxl_graph_file file, const struct vxy_value *key, const char *name,
                                  vx_enum type)
 {
-    if (file->data_count == file->data_room) {
-        size_t room = 2 * file->data_room + 64;
-        struct vxy_data **grown = reallocarray(file->data, room, sizeof(struct vxy_data *));
-        if (!vxy_allocated(grown))
-            return nullptr;
-        file->data = grown;
-        file->data_room = room;
-    }
+    struct vxy_data **grown = vxy_grow(file->data, file->data_count, sizeof(struct vxy_data *));
+    if (!grown)
+        return nullptr;
+    file->data = grown;
     struct vxy_data *data = vxy_allocate(&file->pool, 1, sizeof *data);
     if (!data || !(name = vxy_copy_text(&file->pool, name)))
         return nullptr;

@@ -4,6 +4,10 @@
 
 #include "runner/yaml/model.h"
 
+enum {
+    MOST_KEYS = 64 /* each is searched for in the whole file */
+};
+
 static bool read_formats(const struct vxy_value *value, struct vxy_data *data)
 {
     bool is_list = value->kind == VXY_LIST;
@@ -223,10 +227,13 @@ static bool read_path(vxl_graph_file file, const struct vxy_value *value, struct
     int folder = slash && value->text[0] != '/' ? (int)(slash + 1 - file->path) : 0;
     size_t size = folder + strlen(value->text) + 1;
     char *path = vxy_allocate(&file->pool, size, 1);
-    if (path)
-        snprintf(path, size, "%.*s%s", folder, file->path, value->text);
-    data->path = path;
-    return path != nullptr;
+    const char **paths = path ? vxy_grow(file->paths, file->path_count, sizeof *paths) : nullptr;
+    if (!paths)
+        return false;
+    snprintf(path, size, "%.*s%s", folder, file->path, value->text);
+    file->paths = paths;
+    data->path = paths[file->path_count++] = path;
+    return true;
 }
 
 bool vxy_read_declaration(vxl_graph_file file, struct vxy_data *data,
@@ -245,6 +252,8 @@ bool vxy_read_declaration(vxl_graph_file file, struct vxy_data *data,
     const struct vxy_value *key = vxy_get(declaration, "key");
     if (key && !path && !data->is_input)
         return VXY_FAIL_AT(key, "'key' needs the key 'file' too");
+    if (key && key->count > MOST_KEYS)
+        return VXY_FAIL_AT(key, "expected at most %d keys, given %zu", MOST_KEYS, key->count);
     data->value = vxy_get(declaration, "value");
     data->port.has_value = data->value || path || vxy_get(declaration, "pattern");
     return !path || read_path(file, path, data);

@@ -10,57 +10,32 @@
 
 #include <yaml.h>
 
-struct vxy_block {
-    struct vxy_block *previous;
-    max_align_t data[];
+enum {
+    MOST_TAG_DIRECTIVES = 64 /* libyaml compares each with all of the others */
 };
 
-void *vxy_allocate(struct vxy_pool *pool, size_t count, size_t size)
+static bool starts_with_path(const char *path)
 {
-    /* The limits on a document keep the product small. */
-    struct vxy_block *block = calloc(1, sizeof *block + count * size);
-    if (!block) {
-        vxy_set_error("out of memory");
-        return nullptr;
-    }
-    block->previous = pool->last;
-    pool->last = block;
-    return block->data;
+    return strncmp(vxy_error_text(), path, strlen(path)) == 0 &&
+           vxy_error_text()[strlen(path)] == ':';
 }
 
-char *vxy_copy_text(struct vxy_pool *pool, const char *text)
+void vxy_add_path(const char *path)
 {
-    size_t size = strlen(text) + 1;
-    char *copy = vxy_allocate(pool, size, 1);
-    return copy ? memcpy(copy, text, size) : nullptr;
-}
-
-void vxy_free_pool(struct vxy_pool *pool)
-{
-    while (pool->last) {
-        struct vxy_block *previous = pool->last->previous;
-        free(pool->last);
-        pool->last = previous;
-    }
+    if (!starts_with_path(path))
+        (void)VXY_FAIL_IN(path);
 }
 
 /* A cause that has its own place in that file is the more exact. */
 void vxy_add_place(struct vxy_place place)
 {
-    const char *cause = vxy_error_text();
-    size_t length = strlen(place.path);
-    if (strncmp(cause, place.path, length) == 0 && cause[length] == ':' &&
-        strspn(cause + length + 1, "0123456789") > 0)
+    if (starts_with_path(place.path) &&
+        strspn(vxy_error_text() + strlen(place.path) + 1, "0123456789") > 0)
         return;
     if (place.param)
         vxy_set_error("in the value set for '%s': %s", place.param, vxy_error_text());
     vxy_set_error("%s:%u:%u: %s", place.path, place.line, place.column, vxy_error_text());
 }
-
-struct named {
-    const char *name;
-    void *value;
-};
 
 struct reader {
     struct vxy_pool *pool;
@@ -77,49 +52,13 @@ struct reader {
 /* A collection's entries while it is being read. */
 struct entries {
     struct vxy_entry *items;
-    size_t count, capacity;
+    size_t count;
 };
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(((const struct named *)a)->name, ((const struct named *)b)->name);
-}
-
+/* The keys of a mapping that is being read are an index of the values themselves. */
 static int compare_keys(const void *a, const void *b)
 {
     return strcmp(((const struct vxy_value *)a)->text, ((const struct vxy_value *)b)->text);
-}
-
-static void keep(void *) {}
-
-void **vxy_enter(struct vxy_pool *pool, struct vxy_index *index, const char *name)
-{
-    struct named *entry = vxy_allocate(pool, 1, sizeof *entry);
-    if (!entry || !(entry->name = vxy_copy_text(pool, name)))
-        return nullptr;
-    struct named **slot = tsearch(entry, &index->tree, compare_names);
-    if (!vxy_allocated(slot))
-        return nullptr;
-    *slot = entry;
-    return &entry->value;
-}
-
-static struct named *find_named(const struct vxy_index *index, const char *name)
-{
-    struct named **found = tfind(&(struct named){name}, &index->tree, compare_names);
-    return found ? *found : nullptr;
-}
-
-void *vxy_look_up(const struct vxy_index *index, const char *name)
-{
-    const struct named *entry = find_named(index, name);
-    return entry ? entry->value : nullptr;
-}
-
-void vxy_free_index(struct vxy_index *index)
-{
-    tdestroy(index->tree, keep);
-    index->tree = nullptr;
 }
 
 static struct vxy_place place_of(const struct reader *reader, yaml_mark_t mark)
@@ -153,6 +92,11 @@ static yaml_mark_t mark_of_offset(const struct reader *reader, size_t offset)
     return mark;
 }
 
+static bool has_too_many_tags(const yaml_parser_t *parser)
+{
+    return parser->tag_directives.top - parser->tag_directives.start > MOST_TAG_DIRECTIVES;
+}
+
 static bool next_event(struct reader *reader)
 {
     const yaml_parser_t *parser = &reader->parser;
@@ -162,13 +106,18 @@ static bool next_event(struct reader *reader)
     if (reader->bytes_read > VXY_MAX_FILE_BYTES)
         return VXY_FAIL("%s: the file is over the limit of %d MiB", reader->origin.path,
                         VXY_MAX_FILE_BYTES >> 20);
+    if (has_too_many_tags(parser))
+        return VXY_FAIL("%s: the file is over the limit of %d %%TAG directives",
+                        reader->origin.path, MOST_TAG_DIRECTIVES);
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
+        return vxy_allocated(nullptr);
     if (reader->read_error)
         return VXY_FAIL("%s: %s", reader->origin.path, strerror(reader->read_error));
     if (parser->error == YAML_READER_ERROR) {
         vxy_set_error("expected YAML as UTF-8 text: %s", parser->problem);
         return fail_at_mark(reader, mark_of_offset(reader, parser->problem_offset));
     }
-    vxy_set_error("%s", parser->problem ? parser->problem : "out of memory");
+    vxy_set_error("%s", parser->problem);
     if (parser->context && reader->file)
         vxy_set_error("%s %s that starts on line %zu", vxy_error_text(), parser->context,
                       parser->context_mark.line + 1);
@@ -179,7 +128,7 @@ static bool next_event(struct reader *reader)
     if (reader->file && strstr(vxy_error_text(), "while parsing a flow"))
         vxy_set_error("%s; inside { } or [ ], an element such as 'past[-1]' needs its quotes",
                       vxy_error_text());
-    int next = parser->error == YAML_SCANNER_ERROR ? *parser->buffer.pointer : 0;
+    int next = parser->error == YAML_SCANNER_ERROR && parser->unread ? *parser->buffer.pointer : 0;
     if (next == '\t')
         vxy_set_error("found a tab; YAML is indented with spaces");
     else if (next == '`' || next == '@')
@@ -189,32 +138,28 @@ static bool next_event(struct reader *reader)
 
 static bool append(struct entries *entries, struct vxy_entry entry)
 {
-    if (entries->count == entries->capacity) {
-        size_t capacity = entries->capacity * 2 + 8;
-        struct vxy_entry *items = realloc(entries->items, capacity * sizeof *items);
-        if (!items)
-            return VXY_FAIL("out of memory");
-        entries->items = items;
-        entries->capacity = capacity;
-    }
+    struct vxy_entry *items = vxy_grow(entries->items, entries->count, sizeof *items);
+    if (!items)
+        return false;
+    entries->items = items;
     entries->items[entries->count++] = entry;
     return true;
 }
 
 /* A key that is there already is an error, unless this one comes from a merge. */
-static bool add_key(struct entries *entries, void **keys, struct vxy_entry entry, bool is_merged)
+static bool add_key(struct entries *entries, struct vxy_index *keys, struct vxy_entry entry,
+                    bool is_merged)
 {
     if (entry.key->kind == VXY_LIST || entry.key->kind == VXY_MAPPING)
         return VXY_FAIL_AT(entry.key, "expected a name as a key, given a list or a mapping");
-    const struct vxy_value *const *first = tfind(entry.key, keys, compare_keys);
+    const struct vxy_value *const *first = tfind(entry.key, &keys->tree, compare_keys);
     if (first)
         return is_merged || VXY_FAIL_AT(entry.key, "repeated key '%.80s' (the first is on line %u)",
                                         entry.key->text, (*first)->place.line);
-    return tsearch(entry.key, keys, compare_keys) ? append(entries, entry)
-                                                  : VXY_FAIL("out of memory");
+    return vxy_allocated(tsearch(entry.key, &keys->tree, compare_keys)) && append(entries, entry);
 }
 
-static bool merge(struct entries *entries, void **keys, const struct vxy_value *source)
+static bool merge(struct entries *entries, struct vxy_index *keys, const struct vxy_value *source)
 {
     if (source->kind != VXY_MAPPING && source->kind != VXY_LIST)
         return VXY_FAIL_AT(source, "expected a mapping to merge, or a list of them");
@@ -242,7 +187,7 @@ static bool read_list(struct reader *reader, unsigned depth, struct entries *ent
 
 static bool read_mapping(struct reader *reader, unsigned depth, struct entries *entries)
 {
-    void *keys = nullptr;
+    struct vxy_index keys = {};
     const struct vxy_value *merged = nullptr;
     bool ok;
     while ((ok = next_event(reader)) && reader->event.type != YAML_MAPPING_END_EVENT) {
@@ -258,21 +203,33 @@ static bool read_mapping(struct reader *reader, unsigned depth, struct entries *
             break;
     }
     ok = ok && (!merged || merge(entries, &keys, merged));
-    tdestroy(keys, keep);
+    vxy_free_index(&keys);
     return ok;
+}
+
+static bool check_depth(const struct reader *reader, unsigned depth)
+{
+    if (depth <= VXY_MAX_DEPTH)
+        return true;
+    vxy_set_error("the nesting is over the limit of %d levels", VXY_MAX_DEPTH);
+    return fail_here(reader);
 }
 
 static bool read_collection(struct reader *reader, unsigned depth, struct vxy_value *value)
 {
-    if (depth >= VXY_MAX_DEPTH)
-        return VXY_FAIL_AT(value, "the nesting is over the limit of %d levels", VXY_MAX_DEPTH);
+    if (!check_depth(reader, depth + 1))
+        return false;
     struct entries entries = {};
     value->text = "";
     value->kind = reader->event.type == YAML_SEQUENCE_START_EVENT ? VXY_LIST : VXY_MAPPING;
     bool ok = (value->kind == VXY_LIST ? read_list : read_mapping)(reader, depth + 1, &entries) &&
               (value->entries = vxy_allocate(reader->pool, entries.count, sizeof *entries.items));
-    for (; ok && value->count < entries.count; value->count++)
-        value->entries[value->count] = entries.items[value->count];
+    for (value->height = 1; ok && value->count < entries.count; value->count++) {
+        const struct vxy_entry *entry = &entries.items[value->count];
+        value->entries[value->count] = *entry;
+        if (entry->value->height >= value->height)
+            value->height = entry->value->height + 1;
+    }
     free(entries.items);
     return ok;
 }
@@ -302,15 +259,17 @@ static bool add_weight(struct reader *reader, size_t weight)
     return fail_here(reader);
 }
 
-static struct vxy_value *read_alias(struct reader *reader)
+static struct vxy_value *read_alias(struct reader *reader, unsigned depth)
 {
     const char *name = (const char *)reader->event.data.alias.anchor;
-    const struct named *found = find_named(&reader->anchors, name);
-    struct vxy_value *value = found ? found->value : nullptr;
+    struct vxy_value *value = vxy_look_up(&reader->anchors, name);
     if (value)
-        return add_weight(reader, value->weight) ? value : nullptr;
+        return check_depth(reader, depth + value->height) && add_weight(reader, value->weight)
+                   ? value
+                   : nullptr;
     vxy_set_error("the alias *%.80s %s", name,
-                  found ? "is inside its own anchor" : "has no anchor before it");
+                  vxy_is_entered(&reader->anchors, name) ? "is inside its own anchor"
+                                                         : "has no anchor before it");
     fail_here(reader);
     return nullptr;
 }
@@ -320,7 +279,7 @@ static struct vxy_value *read_value(struct reader *reader, unsigned depth)
 {
     const yaml_event_t *event = &reader->event;
     if (event->type == YAML_ALIAS_EVENT)
-        return read_alias(reader);
+        return read_alias(reader, depth);
     bool is_text = event->type == YAML_SCALAR_EVENT;
     const yaml_char_t *name = is_text ? event->data.scalar.anchor
                               : event->type == YAML_SEQUENCE_START_EVENT
@@ -330,7 +289,8 @@ static struct vxy_value *read_value(struct reader *reader, unsigned depth)
     void **anchor = name ? vxy_enter(reader->pool, &reader->anchors, (const char *)name) : nullptr;
     struct vxy_value *value = vxy_allocate(reader->pool, 1, sizeof *value);
     size_t weight_before = reader->weight;
-    if ((name && !anchor) || !value || !add_weight(reader, 1))
+    size_t weight = 1 + (is_text ? event->data.scalar.length / VXY_TEXT_PER_VALUE : 0);
+    if ((name && !anchor) || !value || !add_weight(reader, weight))
         return nullptr;
     value->place = place_of(reader, event->start_mark);
     if (is_text ? !read_text(reader, value) : !read_collection(reader, depth, value))
@@ -378,14 +338,15 @@ static int read_bytes(void *data, unsigned char *buffer, size_t size, size_t *co
         buffer[0] = '#';
     reader->bytes_read += *count;
     reader->read_error = ferror(reader->file) ? errno : 0;
-    return !reader->read_error && reader->bytes_read <= VXY_MAX_FILE_BYTES;
+    return !reader->read_error && reader->bytes_read <= VXY_MAX_FILE_BYTES &&
+           !has_too_many_tags(&reader->parser);
 }
 
 /* From the text, or else from the reader's file. */
 static struct vxy_value *parse(struct reader *reader, const char *text)
 {
     if (!yaml_parser_initialize(&reader->parser)) {
-        vxy_set_error("out of memory");
+        vxy_allocated(nullptr);
         return nullptr;
     }
     if (text)
@@ -412,6 +373,8 @@ struct vxy_value *vxy_parse_file(struct vxy_pool *pool, const char *path)
         reader.bytes_read = VXY_MAX_FILE_BYTES + 1;
     struct vxy_value *root = parse(&reader, nullptr);
     fclose(reader.file);
+    if (!root)
+        vxy_add_path(path);
     return root;
 }
 

@@ -3,33 +3,15 @@
 #ifndef VXL_RUNNER_YAML_DOCUMENT_H
 #define VXL_RUNNER_YAML_DOCUMENT_H
 
-#include "runner/common/error.h"
+#include "runner/yaml/pool.h"
 
 enum {
     VXY_MAX_FILE_BYTES = 64 << 20,
+    /* In these two, an alias counts as all that it stands for. */
     VXY_MAX_DEPTH = 32,
-    VXY_MAX_VALUES = 4 << 20, /* an alias counts as all that it stands for */
+    VXY_MAX_VALUES = 4 << 20,
+    VXY_TEXT_PER_VALUE = 64, /* bytes of a long text that count as another value */
 };
-
-/* Allocations that are freed together. It starts zeroed. */
-struct vxy_pool {
-    struct vxy_block *last;
-};
-
-/* Zeroed memory. */
-void *vxy_allocate(struct vxy_pool *pool, size_t count, size_t size);
-char *vxy_copy_text(struct vxy_pool *pool, const char *text);
-void vxy_free_pool(struct vxy_pool *pool);
-
-/* Names and what they stand for. It starts zeroed, and is freed before its pool. */
-struct vxy_index {
-    void *tree;
-};
-
-/* Returns the place for the name's value, which replaces any earlier one. */
-void **vxy_enter(struct vxy_pool *pool, struct vxy_index *index, const char *name);
-void *vxy_look_up(const struct vxy_index *index, const char *name); /* sets no error */
-void vxy_free_index(struct vxy_index *index);
 
 struct vxy_place {
     const char *path;
@@ -52,6 +34,7 @@ struct vxy_entry {
 struct vxy_value {
     struct vxy_place place;
     enum vxy_kind kind;
+    unsigned height;  /* levels of lists and mappings, its own too */
     const char *text; /* "" for a list or a mapping */
     struct vxy_entry *entries;
     size_t count;
@@ -69,6 +52,8 @@ struct vxy_value *vxy_parse_text(struct vxy_pool *pool, const char *text, struct
 
 /* Puts "file:line:column: " before the error text. */
 void vxy_add_place(struct vxy_place place);
+/* For a cause that may have no place, such as a lack of memory. */
+void vxy_add_path(const char *path);
 
 #define VXY_LOCATE(value) (vxy_add_place((value)->place), false)
 #define VXY_FAIL_AT(value, ...) (vxy_set_error(__VA_ARGS__), VXY_LOCATE(value))

@@ -1,6 +1,6 @@
 /* A graph file, checked as far as it can be without its inputs. Opening it runs params.c,
- * declarations.c, nodes.c, delays.c, order.c and types.c. Building it runs build.c, over objects.c
- * and the files that make each kind of object. */
+ * declarations.c, nodes.c, parts.c, delays.c, order.c and types.c. Building it runs build.c, over
+ * objects.c and the files that make each kind of object. */
 #ifndef VXL_RUNNER_YAML_MODEL_H
 #define VXL_RUNNER_YAML_MODEL_H
 
@@ -8,8 +8,9 @@
 #include "runner/yaml/values.h"
 
 enum {
-    VXY_MAX_ENTRIES = 4096, /* in each of params, inputs, data, nodes and outputs */
-    VXY_MAX_STEPS = 4,      /* a delay's slot, its item, that one's level, and a channel */
+    VXY_MAX_ENTRIES = 1 << 17, /* in each of params, inputs, data, nodes and outputs */
+    VXY_MAX_LINKS = 256,       /* in a chain of like, from and of, which is followed by recursion */
+    VXY_MAX_STEPS = 4,         /* a delay's slot, its item, that one's level, and a channel */
 };
 
 enum vxy_visit {
@@ -57,18 +58,21 @@ struct vxy_data {
     struct vxy_data *root, *next_relative;
     int steps[VXY_MAX_STEPS]; /* the indices that lead here from the root */
     int depth;
-    vx_rectangle_t area; /* in the image that they lead to */
-    bool is_chroma;      /* so it has other coordinates, and its area is only a bound */
+    vx_rectangle_t area;      /* in the image that they lead to */
+    bool is_chroma;           /* so it has other coordinates, and its area is only a bound */
+    unsigned links;           /* of the chain of data that it is declared by */
+    struct vxy_write *writes; /* of a root: its relatives that nodes write */
+    size_t write_count;
 
     struct vxy_node *writer;
     const struct vxy_value *written_at;
     enum vxy_visit visit;
-    bool has_sorted_models, has_checked_type;
+    bool has_sorted_writers, has_checked_type;
 
     struct {
         vx_reference object; /* held */
         const vxl_binding_t *binding;
-        bool is_wanted, is_virtual, needs_memory;
+        bool is_wanted, is_virtual, needs_memory, has_needed_writers;
     } built;
 };
 
@@ -94,6 +98,7 @@ struct vxy_node {
     struct {
         vx_node node; /* held */
         bool is_needed;
+        struct vxy_node *next_needed; /* whose inputs are still to be looked at */
     } built;
 };
 
@@ -117,6 +122,12 @@ static inline bool vxy_is_written(const struct vxy_data *data)
     return data->writer || (data->owner && data->owner->writer);
 }
 
+/* The data that it is declared by, if any. */
+static inline struct vxy_data *vxy_model_of(const struct vxy_data *data)
+{
+    return data->from ? data->from : data->like ? data->like : data->of;
+}
+
 static inline const char *vxy_type_name(vx_enum type)
 {
     const char *name = vxy_choice_name(vxy_object_types, type);
@@ -129,7 +140,9 @@ struct vxl_graph_file_t {
     const struct vxy_value *params; /* a mapping */
     struct vxy_index param_index, data_index, node_index;
     struct vxy_data **data; /* from malloc; the inputs come first */
-    size_t data_count, data_room, input_count;
+    size_t data_count, input_count;
+    const char **paths; /* from malloc: the other files that the declarations name */
+    size_t path_count;
     struct vxy_data **outputs;
     size_t output_count;
     struct vxy_node *nodes;
@@ -178,9 +191,15 @@ bool vxy_match_user_kernel(struct vxy_node *node, vx_kernel kernel);
 /* delays.c: adds the copies into delays that no node writes, and out of those that hold outputs. */
 bool vxy_add_copies(vxl_graph_file file);
 
-/* order.c */
+/* parts.c */
 /* Gives the data its root, and its place in that. */
 bool vxy_place_data(struct vxy_data *data);
+/* Once all data has its place and its writer. */
+bool vxy_index_writes(vxl_graph_file file);
+/* Each written data that shares memory with this in turn, and then NULL. *cursor starts at 0. */
+const struct vxy_data *vxy_next_written(const struct vxy_data *data, size_t *cursor);
+
+/* order.c */
 /* Whether its object can be made before its writer is inferred. */
 bool vxy_is_complete(const struct vxy_data *data);
 /* Also finds cycles, second writers, and data that nothing writes. */

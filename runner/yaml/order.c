@@ -1,148 +1,13 @@
 /* Sorts the nodes so that each comes after the writers of the memory that it reads, and after the
- * nodes that decide what its objects are like. */
-#include <stdint.h>
+ * nodes that decide what its objects are like. Nothing here recurses along a chain of nodes, which
+ * may be longer than a stack allows. */
+#include <stdlib.h>
 
 #include "runner/yaml/model.h"
 
-/* The data that the search has come through, latest first. */
-struct trail {
-    const struct vxy_data *data;
-    const struct vxy_value *at;
-    const struct vxy_node *node; /* the writer that it went on to, if any */
-    bool is_model;               /* only its description is wanted */
-    const struct trail *previous;
+enum {
+    MOST_NAMED = 32 /* data of a cycle, in a message */
 };
-
-struct sorter {
-    vxl_graph_file file;
-    size_t sorted;
-};
-
-static bool overlap(const struct vxy_data *a, const struct vxy_data *b)
-{
-    for (int i = 0; i < a->depth && i < b->depth; i++) {
-        if (a->steps[i] != b->steps[i])
-            return false;
-    }
-    return a->area.start_x < b->area.end_x && b->area.start_x < a->area.end_x &&
-           a->area.start_y < b->area.end_y && b->area.start_y < a->area.end_y;
-}
-
-/* In this run, or in an earlier one. */
-static bool feeds(const struct vxy_data *written, const struct vxy_data *read)
-{
-    return written->writer && (read->root->port.type == VX_TYPE_DELAY || overlap(written, read));
-}
-
-static struct vxy_data *model_of(const struct vxy_data *data)
-{
-    return data->from ? data->from : data->like ? data->like : data->of;
-}
-
-static vx_uint32 add_saturated(vx_uint32 a, vx_uint32 b)
-{
-    return a > UINT32_MAX - b ? UINT32_MAX : a + b;
-}
-
-static bool place_part(struct vxy_data *data)
-{
-    const struct vxy_data *from = data->from;
-    memcpy(data->steps, from->steps, sizeof data->steps);
-    data->depth = from->depth;
-    data->area = from->area;
-    data->is_chroma = from->is_chroma || (data->part == VXY_CHANNEL && data->index != VX_CHANNEL_Y);
-    if (data->part == VXY_ROI && !data->is_chroma) {
-        vx_uint32 x = from->area.start_x;
-        vx_uint32 y = from->area.start_y;
-        data->area = (vx_rectangle_t){
-            add_saturated(x, data->roi.start_x), add_saturated(y, data->roi.start_y),
-            add_saturated(x, data->roi.end_x), add_saturated(y, data->roi.end_y)};
-    } else if (data->part == VXY_CHANNEL || data->part == VXY_ELEMENT) {
-        if (data->depth == VXY_MAX_STEPS)
-            return VXY_FAIL_AT(data->key, "'%s' has no elements or channels", from->port.name);
-        data->steps[data->depth++] = data->index;
-    }
-    data->root = from->root;
-    data->next_relative = data->root->next_relative;
-    data->root->next_relative = data;
-    return true;
-}
-
-bool vxy_place_data(struct vxy_data *data)
-{
-    struct vxy_data *model = model_of(data);
-    if (!model || data->visit == VXY_DONE)
-        return true;
-    if (data->visit == VXY_OPEN)
-        return VXY_FAIL_AT(data->key, "a cycle: '%s' is declared in terms of itself",
-                           data->port.name);
-    data->visit = VXY_OPEN;
-    if (!vxy_place_data(model))
-        return false;
-    data->visit = VXY_DONE;
-    if (data->part == VXY_CHANNEL) {
-        data->port.formats[data->port.format_count++] = VX_DF_IMAGE_U8;
-    } else if (data->has_model_format || data->from) {
-        memcpy(data->port.formats, model->port.formats, sizeof data->port.formats);
-        data->port.format_count = model->port.format_count;
-    }
-    return !data->from || place_part(data);
-}
-
-static bool check_writer(const struct vxy_data *data)
-{
-    if (data->root->is_input)
-        return VXY_FAIL_AT(data->written_at, "'%s' is an input, so no node may write it",
-                           data->root->port.name);
-    for (const struct vxy_data *other = data->root; other; other = other->next_relative) {
-        if (other != data && other->writer && other->writer <= data->writer && overlap(data, other))
-            return VXY_FAIL_AT(data->written_at,
-                               "'%s' has a second writer here: it overlaps '%s', which is written "
-                               "on line %u",
-                               data->port.name, other->port.name, other->written_at->place.line);
-    }
-    return true;
-}
-
-static bool check_written(const struct vxy_data *data, const struct vxy_value *at)
-{
-    if (data->root->is_input || data->root->port.has_value)
-        return true;
-    for (const struct vxy_data *other = data->root; other; other = other->next_relative) {
-        if (feeds(other, data))
-            return true;
-    }
-    return VXY_FAIL_AT(at, "'%s' is declared on line %u, but it has no value and no node writes it",
-                       data->port.name, (data->declaration ? data : data->root)->key->place.line);
-}
-
-static bool report_cycle(const struct trail *trail)
-{
-    const struct vxy_data *open = trail->is_model ? trail->data : nullptr;
-    vxy_set_error("a cycle: %s", trail->data->port.name);
-    for (const struct trail *step = trail->previous; step && step->node != trail->node;
-         step = step->previous) {
-        vxy_set_error("%s -> %s", vxy_error_text(), step->data->port.name);
-        open = step->is_model ? step->data : open;
-    }
-    if (open)
-        return VXY_FAIL_AT(trail->at,
-                           "a cycle: what '%s' is like follows from itself; declare it in full "
-                           "under data, with its size and format, or its item, capacity or shape",
-                           open->port.name);
-    return VXY_FAIL_AT(trail->at, "%s -> %s", vxy_error_text(), trail->data->port.name);
-}
-
-static bool visit_node(struct sorter *sorter, struct vxy_node *node, const struct trail *trail);
-
-static bool visit_writer(struct sorter *sorter, struct trail trail)
-{
-    struct vxy_node *writer = trail.data->writer;
-    trail.node = writer;
-    if (!writer)
-        return true;
-    return writer->visit == VXY_OPEN ? report_cycle(&trail) : visit_node(sorter, writer, &trail);
-}
 
 bool vxy_is_complete(const struct vxy_data *data)
 {
@@ -167,75 +32,171 @@ bool vxy_is_complete(const struct vxy_data *data)
     }
 }
 
-/* Visits the nodes that complete the data that this is declared by. */
-static bool visit_models(struct sorter *sorter, struct vxy_data *data, const struct vxy_value *at,
-                         const struct trail *trail)
+/* The memory whose writers give the data its value, in this run or in an earlier one. */
+static struct vxy_data *fed_by(struct vxy_data *data)
 {
-    struct vxy_data *model = model_of(data);
-    if (!model || data->has_sorted_models)
-        return true;
-    if ((!vxy_is_complete(model) &&
-         !visit_writer(sorter, (struct trail){model, at, .is_model = true, .previous = trail})) ||
-        !visit_models(sorter, model, at, trail))
-        return false;
-    data->has_sorted_models = true;
+    return data->root->port.type == VX_TYPE_DELAY ? data->root : data;
+}
+
+static bool check_writer(const struct vxy_data *data)
+{
+    if (data->root->is_input)
+        return VXY_FAIL_AT(data->written_at, "'%s' is an input, so no node may write it",
+                           data->root->port.name);
+    const struct vxy_data *other;
+    for (size_t cursor = 0; (other = vxy_next_written(data, &cursor));) {
+        const struct vxy_data *first = other->writer <= data->writer ? other : data;
+        const struct vxy_data *second = first == other ? data : other;
+        if (other != data)
+            return VXY_FAIL_AT(second->written_at,
+                               "'%s' has a second writer here: it overlaps '%s', which is written "
+                               "on line %u",
+                               second->port.name, first->port.name, first->written_at->place.line);
+    }
     return true;
 }
 
-static bool visit_node(struct sorter *sorter, struct vxy_node *node, const struct trail *trail)
+static bool check_written(struct vxy_data *data, const struct vxy_value *at)
 {
-    if (node->visit == VXY_DONE)
-        return true;
+    return data->root->is_input || data->root->port.has_value ||
+           vxy_next_written(fed_by(data), &(size_t){}) ||
+           VXY_FAIL_AT(at, "'%s' is declared on line %u, but it has no value and no node writes it",
+                       data->port.name, (data->declaration ? data : data->root)->key->place.line);
+}
+
+/* A node on the search's path, and how far it has come. */
+struct step {
+    struct vxy_node *node;
+    size_t argument;
+    size_t cursor;                 /* among the writes that the argument overlaps */
+    const struct vxy_data *model;  /* the latest in the argument's chain, once those are done */
+    const struct vxy_data *awaits; /* whose writer the search has gone on to */
+};
+
+/* The next data whose writer must come before the step's argument, or NULL. */
+static const struct vxy_data *next_for_argument(struct step *step)
+{
+    const struct vxy_argument *argument = &step->node->arguments[step->argument];
+    struct vxy_data *data = argument->data;
+    if (vxy_reads(argument) && !data->has_sorted_writers) {
+        const struct vxy_data *written = vxy_next_written(data, &step->cursor);
+        if (written)
+            return written;
+        data->has_sorted_writers = true;
+    }
+    while (data && (step->model = vxy_model_of(step->model ? step->model : data))) {
+        if (step->model->writer && !vxy_is_complete(step->model))
+            return step->model;
+    }
+    return nullptr;
+}
+
+static const struct vxy_data *next_awaited(struct step *step)
+{
+    for (; step->argument < step->node->argument_count; step->argument++, step->cursor = 0) {
+        if ((step->awaits = next_for_argument(step)))
+            return step->awaits;
+    }
+    return nullptr;
+}
+
+static bool report_cycle(const struct step *last)
+{
+    const struct vxy_value *at = last->node->arguments[last->argument].key;
+    const struct vxy_data *open = nullptr;
+    vxy_set_error("a cycle:");
+    for (const struct step *step = last;; step--) {
+        if (last - step <= MOST_NAMED)
+            vxy_set_error("%s %s ->", vxy_error_text(),
+                          last - step < MOST_NAMED ? step->awaits->port.name : "...");
+        open = step->model ? step->model : open;
+        if (step->node == last->awaits->writer)
+            break;
+    }
+    if (open)
+        return VXY_FAIL_AT(at,
+                           "a cycle: what '%s' is like follows from itself; declare it in full "
+                           "under data, with its size and format, or its item, capacity or shape",
+                           open->port.name);
+    return VXY_FAIL_AT(at, "%s %s", vxy_error_text(), last->awaits->port.name);
+}
+
+static bool enter(struct step *step, struct vxy_node *node)
+{
+    *step = (struct step){node};
     node->visit = VXY_OPEN;
     VXY_EACH_ARGUMENT (argument, node) {
-        struct vxy_data *data = argument->data;
-        const struct vxy_value *at = argument->key;
-        if (vxy_reads(argument) && !check_written(data, at))
-            return false;
-        for (const struct vxy_data *other = vxy_reads(argument) ? data->root : nullptr; other;
-             other = other->next_relative) {
-            if (overlap(data, other) &&
-                !visit_writer(sorter, (struct trail){other, at, .previous = trail}))
-                return false;
-        }
-        if (data && !visit_models(sorter, data, at, trail))
+        if (vxy_reads(argument) && !check_written(argument->data, argument->key))
             return false;
     }
-    node->visit = VXY_DONE;
-    sorter->file->order[sorter->sorted++] = node;
     return true;
+}
+
+/* Appends the node to the order, after all that it depends on. */
+static bool visit(struct vxy_node *node, struct step *path, struct vxy_node ***order)
+{
+    size_t length = 1;
+    bool ok = enter(path, node);
+    while (ok && length > 0) {
+        struct step *step = &path[length - 1];
+        const struct vxy_data *awaited = next_awaited(step);
+        if (!awaited) {
+            step->node->visit = VXY_DONE;
+            *(*order)++ = step->node;
+            length--;
+        } else if (awaited->writer->visit == VXY_OPEN) {
+            ok = report_cycle(step);
+        } else if (awaited->writer->visit == VXY_UNSEEN) {
+            ok = enter(&path[length++], awaited->writer);
+        }
+    }
+    return ok;
 }
 
 bool vxy_sort_nodes(vxl_graph_file file)
 {
-    struct sorter sorter = {file};
-    bool ok = true;
+    struct step *path = calloc(file->node_count + 1, sizeof *path);
+    struct vxy_node **order = file->order;
+    bool ok = vxy_allocated(path);
     for (size_t i = 0; ok && i < file->data_count; i++)
         ok = !file->data[i]->writer || check_writer(file->data[i]);
     for (size_t i = 0; ok && i < file->node_count; i++)
-        ok = visit_node(&sorter, &file->nodes[i], nullptr);
+        ok = file->nodes[i].visit == VXY_DONE || visit(&file->nodes[i], path, &order);
     for (size_t i = 0; ok && i < file->output_count; i++)
         ok = check_written(file->outputs[i], file->outputs[i]->key);
+    free(path);
     return ok;
 }
 
-static void need_writers(const struct vxy_data *data)
+static void need_writers(struct vxy_data *data, struct vxy_node **pending)
 {
-    for (const struct vxy_data *other = data->root; other; other = other->next_relative) {
-        if (!feeds(other, data) || other->writer->built.is_needed)
+    const struct vxy_data *written;
+    data = fed_by(data);
+    for (size_t cursor = 0;
+         !data->built.has_needed_writers && (written = vxy_next_written(data, &cursor));) {
+        struct vxy_node *writer = written->writer;
+        if (writer->built.is_needed)
             continue;
-        other->writer->built.is_needed = true;
-        VXY_EACH_ARGUMENT (argument, other->writer) {
-            if (vxy_reads(argument))
-                need_writers(argument->data);
-        }
+        writer->built.is_needed = true;
+        writer->built.next_needed = *pending;
+        *pending = writer;
     }
+    data->built.has_needed_writers = true;
 }
 
 void vxy_mark_needed(vxl_graph_file file)
 {
+    struct vxy_node *pending = nullptr;
     for (size_t i = 0; i < file->output_count; i++) {
         if (file->outputs[i]->built.is_wanted)
-            need_writers(file->outputs[i]);
+            need_writers(file->outputs[i], &pending);
+    }
+    while (pending) {
+        const struct vxy_node *node = pending;
+        pending = node->built.next_needed;
+        VXY_EACH_ARGUMENT (argument, node) {
+            if (vxy_reads(argument))
+                need_writers(argument->data, &pending);
+        }
     }
 }

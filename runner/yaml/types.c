@@ -152,10 +152,13 @@ static bool spread_layout(const struct vxy_node *node)
 
 static bool check_layouts(vxl_graph_file file)
 {
+    /* Both ways, so that a chain of copies takes one round. */
     for (bool has_marked = true; has_marked;) {
         has_marked = false;
         for (size_t i = file->node_count; i-- > 0;)
             has_marked |= spread_layout(file->order[i]);
+        for (size_t i = 0; has_marked && i < file->node_count; i++)
+            spread_layout(file->order[i]);
     }
     for (size_t i = 0; i < file->node_count; i++) {
         VXY_EACH_ARGUMENT (argument, &file->nodes[i]) {

@@ -38,7 +38,8 @@ bool vxy_read_user_arguments(vxl_graph_file file, struct vxy_node *node)
 }
 
 /* Moves on to the kernel's next parameter of the argument's direction. */
-static bool match(struct vxy_argument *argument, vx_kernel kernel, vx_uint32 *next)
+static bool match(const struct vxy_node *node, struct vxy_argument *argument, vx_kernel kernel,
+                  vx_uint32 *next)
 {
     vx_uint32 count = 0;
     vxQueryKernel(kernel, VX_KERNEL_PARAMETERS, &count, sizeof count);
@@ -46,12 +47,15 @@ static bool match(struct vxy_argument *argument, vx_kernel kernel, vx_uint32 *ne
         vx_enum direction = VX_INPUT;
         argument->index = (*next)++;
         vx_parameter parameter = vxGetKernelParameterByIndex(kernel, argument->index);
+        if (!vxy_created(parameter))
+            return false;
         vxQueryParameter(parameter, VX_PARAMETER_DIRECTION, &direction, sizeof direction);
         vxy_release(parameter);
         if ((direction == VX_INPUT) == (argument->param->direction == VX_INPUT))
             return true;
     }
-    return false;
+    return VXY_FAIL("the kernel '%s' has fewer %ss than are given", node->kernel_name,
+                    argument->param->name);
 }
 
 bool vxy_match_user_kernel(struct vxy_node *node, vx_kernel kernel)
@@ -60,10 +64,8 @@ bool vxy_match_user_kernel(struct vxy_node *node, vx_kernel kernel)
     vx_uint32 next_output = 0;
     VXY_EACH_ARGUMENT (argument, node) {
         bool is_input = argument->param->direction == VX_INPUT;
-        if (!match(argument, kernel, is_input ? &next_input : &next_output))
-            return VXY_FAIL_AT(argument->key ? argument->key : node->mapping,
-                               "the kernel '%s' has fewer %ss than are given", node->kernel_name,
-                               argument->param->name);
+        if (!match(node, argument, kernel, is_input ? &next_input : &next_output))
+            return VXY_LOCATE(argument->key ? argument->key : node->mapping);
     }
     return true;
 }
