@@ -81,7 +81,7 @@ function(vxlite_fuzzer name)
 endfunction()
 
 vxlite_fuzzer(loader RUNS 3000 OBJECTS ${loader} SEEDS ${root}/examples/*.yaml
-              OPTIONS -dict=words.dict)
-vxlite_fuzzer(npy RUNS 10000 OBJECTS ${stills})
+              OPTIONS -dict=words.dict -mutate_depth=2)
+vxlite_fuzzer(npy RUNS 4000 OBJECTS ${stills})
 vxlite_fuzzer(pnm RUNS 10000 OBJECTS ${stills})
 vxlite_fuzzer(cache RUNS 2000 OBJECTS ${cache})

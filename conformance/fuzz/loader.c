@@ -1,5 +1,7 @@
 /* Opens, builds and verifies a graph file. What follows a form feed is the content of every other
  * file: those that the graph names, and those that its inputs are bound to. */
+#include <ctype.h>
+
 #include "conformance/fuzz/fuzz.h"
 
 enum {
@@ -65,4 +67,55 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     vxlCloseGraphFile(&file);
     REQUIRE(count_references(context) == references);
     return 0;
+}
+
+struct word {
+    size_t start, end;
+};
+
+static bool is_in_word(uint8_t byte)
+{
+    return isalnum(byte) || byte == '_';
+}
+
+static struct word pick_word(const uint8_t *data, size_t size, unsigned *seed)
+{
+    size_t at = rand_r(seed) % size;
+    while (at < size && !is_in_word(data[at]))
+        at++;
+    struct word word = {at, at};
+    while (word.start > 0 && is_in_word(data[word.start - 1]))
+        word.start--;
+    while (word.end < size && is_in_word(data[word.end]))
+        word.end++;
+    return word;
+}
+
+/* Both keys, both numbers, or both other values. */
+static bool are_alike(const uint8_t *data, size_t size, struct word a, struct word b)
+{
+    return a.end < size && b.end < size && (data[a.end] == ':') == (data[b.end] == ':') &&
+           !isdigit(data[a.start]) == !isdigit(data[b.start]);
+}
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t most);
+
+/* Most changes to bytes break the syntax. One word in another's place rewires the graph instead. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t most, unsigned seed)
+{
+    uint8_t text[VX_MAX_REFERENCE_NAME];
+    if (size == 0 || rand_r(&seed) % 4 == 0)
+        return LLVMFuzzerMutate(data, size, most);
+    struct word from = pick_word(data, size, &seed);
+    struct word to = pick_word(data, size, &seed);
+    for (int tries = 0; tries < 32 && !are_alike(data, size, from, to); tries++)
+        from = pick_word(data, size, &seed);
+    size_t length = from.end - from.start;
+    size_t new_size = size - (to.end - to.start) + length;
+    if (length > sizeof text || new_size > most)
+        return LLVMFuzzerMutate(data, size, most);
+    memcpy(text, data + from.start, length);
+    memmove(data + to.start + length, data + to.end, size - to.end);
+    memcpy(data + to.start, text, length);
+    return new_size;
 }

@@ -4,6 +4,7 @@
 
 #include "conformance/runner/samples.h"
 #include "runner/files/commit.h"
+#include "runtime/registry.h"
 
 void *__libc_malloc(size_t size);
 void *__libc_calloc(size_t count, size_t size);
@@ -171,6 +172,7 @@ static uint64_t load_graph(const char *path)
         hash = vxy_mix(VXY_FIRST_STAMP, numbers, sizeof numbers);
     vxlCloseGraphFile(&file);
     vxReleaseContext(&own);
+    vxl_empty_quarantine();
     return hash;
 }
 
