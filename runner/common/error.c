@@ -27,7 +27,7 @@ void *vxy_grow(void *items, size_t count, size_t size)
 {
     constexpr size_t least = 8;
     bool is_full = count == 0 || (count >= least && (count & (count - 1)) == 0);
-    void *grown = is_full ? reallocarray(items, count ? 2 * count : least, size) : items;
+    void *grown = is_full ? realloc(items, (count ? 2 * count : least) * size) : items;
     return vxy_allocated(grown) ? grown : nullptr;
 }
 
