@@ -69,8 +69,8 @@ static void choose_lags(struct stereo_pipeline *pipeline)
     const struct vxl_stereo *settings = &pipeline->settings;
     int rows = ROUND_COSTS / (settings->width * settings->disparities);
     int advance = pipeline->advance = VXL_MAX(LEAST_ADVANCE, VXL_MIN(rows, MOST_ADVANCE));
-    int lag = VXL_MAX(settings->levels - pipeline->first_stored, 0) * advance;
-    for (int l = settings->levels - 1; l >= 0; l--) {
+    int lag = (settings->levels - pipeline->first_stored) * advance;
+    for (int l = settings->levels; l-- > 0;) {
         pipeline->levels[l].cost_lag = (l - pipeline->first_stored) * advance;
         pipeline->levels[l].lag = lag;
         lag += advance + ((settings->iterations + 1) << l);
@@ -133,7 +133,7 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
     pipeline->halo = (settings->iterations + 2) & ~1;
     choose_types(pipeline);
     bool is_large = settings->width * settings->disparities > LARGE_ROW;
-    pipeline->first_stored = is_large && pipeline->matches_bytes ? 2 : 1;
+    pipeline->first_stored = is_large && pipeline->matches_bytes && settings->levels > 1 ? 2 : 1;
     choose_lags(pipeline);
     static stereo_lanes_f *const lanes[VXL_ISAS] = VXL_WIDE_BY_ISA(stereo_lanes);
     pipeline->block = 2 * lanes[step->isa](pipeline->cell_type);
@@ -150,7 +150,7 @@ void vxl_stereo_lay_out(struct stereo_pipeline *pipeline, const struct vxl_step 
         tasks += level->strips + level->spans;
     }
     pipeline->workers = (unsigned)VXL_MIN(threads, tasks);
-    for (int l = 0; l < VXL_MIN(pipeline->first_stored, settings->levels); l++)
+    for (int l = 0; l < pipeline->first_stored; l++)
         pipeline->levels[l].costs =
             add_ring(pipeline, 2 * (int)pipeline->workers, settings->disparities,
                      line_pitch(pipeline, SPAN, pipeline->levels[l].cost_type));
