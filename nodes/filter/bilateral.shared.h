@@ -111,8 +111,14 @@ INLINE void weigh(struct blend *pairs, int count, int type)
             sums[i] = fma_f32(sums[i], rests[i], splat_f32(is_rough ? cubic[term] : quartic[term]));
     }
     UNROLL
-    for (int i = 0; i < count; i++)
-        pairs[i].weight = f32_of_bits(bits[i] ^ ((bits[i] ^ bits_of_f32(sums[i])) & 0x7fffff));
+    for (int i = 0; i < count; i++) {
+#ifdef VXL_AVX2 /* which cannot select bits; the rest and the sum have the same exponent */
+        vi32 change = bits_of_f32(rests[i]) ^ bits_of_f32(sums[i]);
+#else
+        vi32 change = (bits[i] ^ bits_of_f32(sums[i])) & 0x7fffff;
+#endif
+        pairs[i].weight = f32_of_bits(bits[i] ^ change);
+    }
 }
 
 INLINE void add_pair(struct blend *row, const struct blend *pair, int type)
