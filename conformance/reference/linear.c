@@ -83,14 +83,39 @@ static bool shape_filter2d(const struct call *call, struct random *random)
     return true;
 }
 
+/* Some kernels are the same upside down. */
+static void mirror_kernel(struct value *kernel, struct random *random)
+{
+    if (!one_in(random, 3))
+        return;
+    for (int row = 0; row < kernel->rows / 2; row++)
+        for (int column = 0; column < kernel->columns; column++)
+            set_item(kernel, (size_t)row * kernel->columns + column,
+                     entry_at(kernel, kernel->rows - 1 - row, column));
+}
+
+/* Many kernels have small coefficients. Those near 127 / 4 add up to the limits of 8 and 16 bits.
+ */
+static void fill_convolve(const struct call *call, struct random *random)
+{
+    struct value *kernel = argument(call, "kernel");
+    int most = between(random, 1, 40), least = one_in(random, 2) ? -most : most - 1;
+    int sign = one_in(random, 4) ? -1 : 1;
+    if (one_in(random, 2))
+        for (size_t i = 0; i < kernel->count; i++)
+            set_item(kernel, i, sign * between(random, least, most));
+    mirror_kernel(kernel, random);
+}
+
 /* Many kernels are small whole numbers over a power of two. */
 static void fill_filter2d(const struct call *call, struct random *random)
 {
     struct value *kernel = argument(call, "kernel");
     int exponent = -below(random, 8);
-    if (kernel->count <= 25 && one_in(random, 3))
+    if (one_in(random, 3))
         for (size_t i = 0; i < kernel->count; i++)
             set_item(kernel, i, ldexp(between(random, -1, 2), exponent));
+    mirror_kernel(kernel, random);
 }
 
 static struct allowed filter2d(const struct call *call, struct place at)
@@ -150,7 +175,7 @@ NODE_ENTRY(enter_gaussian, vxlGaussianNode, object_of("input"),
 
 const struct reference linear_references[] = {
     {"convolve", convolve, .radius = kernel_radius, .radius_y = kernel_radius_y,
-     .shape = shape_convolve, .enter = enter_convolve},
+     .shape = shape_convolve, .fill = fill_convolve, .enter = enter_convolve},
     {"filter2d", filter2d, .radius = kernel_radius, .radius_y = kernel_radius_y,
      .shape = shape_filter2d, .fill = fill_filter2d, .enter = enter_filter2d},
     {"gaussian", gaussian, .radius = gaussian_radius, .cost = gaussian_cost,

@@ -1,11 +1,14 @@
 #include "nodes/filter/correlate.h"
 
-#include "nodes/filter/correlate.shared.h"
 #include "targets/port.h"
 
 VXL_WIDE_VARIANTS(vxl_row_f, correlate);
 static const struct vxl_body correlate = {"correlate", "nodes/filter/correlate.gpu.h",
                                           VXL_WIDE_BY_ISA(correlate), .per_sample = true};
+
+enum {
+    LEAST_QUAD_RADIUS = 3
+};
 
 static size_t table_size(int radius_x, int radius_y)
 {
@@ -39,6 +42,30 @@ void vxl_add_correlation(struct vxl_plan *plan, vx_node node, size_t columns, si
     vxl_add_stage(plan, node, &stage);
 }
 
+static bool suits_quads(const struct vxl_stage *stage, const int16_t *weights)
+{
+    for (int row = 0; row <= 2 * stage->radius_y; row++) {
+        int sizes[2][2] = {}; /* by half, and by sign */
+        for (int column = 0; column <= 2 * stage->radius_x; column++, weights++) {
+            int *size = &sizes[column % 2][*weights < 0];
+            *size += abs(*weights);
+            if (*size > INT8_MAX)
+                return false;
+        }
+    }
+    return stage->radius_x >= LEAST_QUAD_RADIUS;
+}
+
+static void add_quads(const struct vxl_stage *stage, uint32_t *table)
+{
+    int pitch = weight_pitch(stage->radius_y);
+    uint32_t *quads = table + first_quad(stage->radius_x, stage->radius_y);
+    for (int step = 0; step <= stage->radius_x; step++)
+        for (int row = 0; row < pitch; row++)
+            quads[step / 2 * pitch + row] |= (table[step * pitch + row] & 0x00ff00ff)
+                                             << step % 2 * 8;
+}
+
 static void set_weights(struct vxl_stage *stage, const void *weights, bool whole)
 {
     uint32_t table[MAX_KERNEL_SIDE * MAX_KERNEL_SIDE];
@@ -50,7 +77,15 @@ static void set_weights(struct vxl_stage *stage, const void *weights, bool whole
             table[column / columns_per_step(whole) * pitch + row] |=
                 whole ? (uint32_t)((const uint16_t *)weights)[i] << column % 2 * 16
                       : (uint32_t)float_bits(((const float *)weights)[i]);
+    stage->args[CORRELATE_QUADS].i = whole && suits_quads(stage, weights);
+    if (stage->args[CORRELATE_QUADS].i)
+        add_quads(stage, table);
     vxl_set_table(stage->in[1], table, size);
+    bool mirrored = true;
+    for (size_t top = 0; top < size / sizeof(*table); top += pitch)
+        for (int row = 0; row < stage->radius_y; row++)
+            mirrored &= table[top + row] == table[top + pitch - 1 - row];
+    stage->args[CORRELATE_MIRRORED].i = mirrored;
     stage->args[CORRELATE_WHOLE].i = whole;
 }
 

@@ -2,16 +2,13 @@
 #ifndef VXL_FILTER_CORRELATE_H
 #define VXL_FILTER_CORRELATE_H
 
+#include "nodes/filter/correlate.shared.h"
 #include "nodes/node.h"
 
 enum {
     INPUT,
     KERNEL,
     OUTPUT
-};
-
-enum {
-    MAX_KERNEL_SIDE = 31
 };
 
 void vxl_add_correlation(struct vxl_plan *plan, vx_node node, size_t columns, size_t rows,

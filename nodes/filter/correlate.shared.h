@@ -6,6 +6,10 @@
 
 #include "targets/words.h"
 
+enum {
+    MAX_KERNEL_SIDE = 31
+};
+
 /* The stage's constants. */
 enum {
     CORRELATE_INPUT, /* sample types */
@@ -18,7 +22,9 @@ enum {
     CORRELATE_WHOLE,
     CORRELATE_BIAS,
     CORRELATE_SHIFT,
-    CORRELATE_NARROW, /* every whole sum fits 16 bits, with its bias */
+    CORRELATE_NARROW,   /* every whole sum fits 16 bits, with its bias */
+    CORRELATE_MIRRORED, /* the kernel is the same upside down */
+    CORRELATE_QUADS,    /* the table has those too */
     CORRELATE_ARGS
 };
 
@@ -27,6 +33,13 @@ enum {
 INLINE int weight_pitch(int radius_y)
 {
     return 2 * radius_y + 1;
+}
+
+/* Wide kernels of small whole weights also have quads after those: words with four columns' bytes,
+ * the first and third below the second and fourth. Along a row, each half's sum fits 16 bits. */
+INLINE int first_quad(int radius_x, int radius_y)
+{
+    return (radius_x + 1) * weight_pitch(radius_y);
 }
 
 INLINE int columns_per_step(int whole)
