@@ -3,6 +3,7 @@
  * Along a row, a few passes first widen the window until its items are whole vectors. */
 #include "nodes/rank/large.h"
 
+#include "nodes/rank/native.h"
 #include "nodes/rank/order.shared.h"
 
 enum {
@@ -17,28 +18,6 @@ struct band {
      * either side. */
     uint8_t *outside, *lowest, *running, *line, *starts, *ends;
 };
-
-INLINE ptrdiff_t vector_bytes(int type)
-{
-    return type == PIXEL_U8 ? LANES_8 : type == PIXEL_U16 ? 2 * LANES_16 : 4 * LANES_32;
-}
-
-INLINE vnative get(const uint8_t *from, int type)
-{
-    if (type == PIXEL_U16)
-        return (vnative)(vu16)load_i16(from, type);
-    return type == PIXEL_U8 ? (vnative)load_u8(from) : load_i32(from, type);
-}
-
-INLINE void put(uint8_t *to, int type, vnative value)
-{
-    if (type == PIXEL_U8)
-        store_u8(to, (vu8)value);
-    else if (type == PIXEL_U16)
-        store_i16(to, type, (vi16)value);
-    else
-        store_i32(to, type, value);
-}
 
 /* The last vector of a row overlaps the one before. */
 #define ALONG_ROW(i, band, type)                                                                   \

@@ -66,6 +66,26 @@ void PER_ISA(masked_extreme)(const struct vxl_row *restrict row,
     }
 }
 
+/* AVX2 compares only signed bytes in one step, so there a value has its top bit flipped. */
+INLINE vu8 comparable(vu8 value)
+{
+#ifdef VXL_AVX2
+    return value ^ 128;
+#else
+    return value;
+#endif
+}
+
+/* The bound is a plain value, and not 0. */
+INLINE vu8 reaches(vu8 value, vu8 bound)
+{
+#ifdef VXL_AVX2
+    return (vu8)_mm256_cmpgt_epi8((vint)value, (vint)comparable(bound - 1));
+#else
+    return at_least_u8(value, bound);
+#endif
+}
+
 /* Bit by bit, the highest value that at least half of them reach. Zeros follow them, up to a whole
  * block. */
 INLINE vu8 median_of(const vu8 *values, int count, int lowest_bit)
@@ -76,7 +96,7 @@ INLINE vu8 median_of(const vu8 *values, int count, int lowest_bit)
         for (int first = 0; first < count; first += BLOCK) {
             UNROLL
             for (int i = 0; i < BLOCK; i++)
-                reached[i] -= at_least_u8(values[first + i], trial);
+                reached[i] -= reaches(values[first + i], trial);
         }
         vu8 all = reached[0] + reached[1] + reached[2] + reached[3];
         median = select_u8(at_least_u8(all, splat_u8(count - count / 2)), trial, median);
@@ -95,12 +115,12 @@ void PER_ISA(masked_median)(const struct vxl_row *restrict row,
         taps[i] = lines[(ptrdiff_t)mask->taps[i][1] * VXL_PORTS] +
                   (ptrdiff_t)mask->taps[i][0] * row->channels;
     for (int i = 0; i < BLOCK; i++)
-        values[count + i] = splat_u8(0);
+        values[count + i] = comparable(splat_u8(0));
     ptrdiff_t length = VXL_MAX((ptrdiff_t)row->count * row->channels, LANES_8);
     for (ptrdiff_t next = 0; next < length; next += LANES_8) {
         ptrdiff_t x = VXL_MIN(next, length - LANES_8);
         for (int i = 0; i < count; i++)
-            values[i] = load_u8(taps[i] + x);
+            values[i] = comparable(load_u8(taps[i] + x));
         store_u8(row->out[0] + x, median_of(values, count, row->stage->constants[MASK_SETTING]));
     }
 }

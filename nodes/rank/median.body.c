@@ -2,15 +2,14 @@
 
 #include "nodes/rank/networks.shared.h"
 
-/* A median is the same in either order, and NaN comes last in the reversed one. */
 INLINE vnative median_key(const struct site *p, int type, int dx, int dy)
 {
-    return to_key(in_native(p, 0, type, dx, dy), type, type == PIXEL_F32);
+    return to_key(in_native(p, 0, type, dx, dy), type, median_reversal(type));
 }
 
 INLINE void out_median(const struct site *p, int type, vnative key)
 {
-    out_native(p, 0, type, from_key(key, type, type == PIXEL_F32));
+    out_native(p, 0, type, from_key(key, type, median_reversal(type)));
 }
 
 /* Each column is sorted once, for the three windows that share it. */
@@ -40,7 +39,7 @@ INLINE void median3_rows(const struct site *p, int type)
 }
 DEPTH_BODIES(median3_rows, 8, 16, 32)
 
-#ifdef VXL_GPU
+#ifdef VXL_GPU /* The CPU has median.wide.cpu.c. */
 /* Keeps the highest 13 in order. Where each tap is a read from memory, a whole network for every
  * sample of a patch would take too long to compile. */
 INLINE vnative middle_by_insertion(const struct site *p, int type)
@@ -58,16 +57,13 @@ INLINE vnative middle_by_insertion(const struct site *p, int type)
     }
     return highest[12];
 }
-#endif
 
 INLINE void median5(const struct site *p, int type)
 {
-#ifdef VXL_GPU
     if (p->direct) {
         out_median(p, type, middle_by_insertion(p, type));
         return;
     }
-#endif
     vnative keys[25];
     UNROLL
     for (int column = 0; column < 5; column++) {
@@ -78,3 +74,4 @@ INLINE void median5(const struct site *p, int type)
     out_median(p, type, middle_of25(keys, type));
 }
 DEPTH_BODIES(median5, 8, 16, 32)
+#endif

@@ -21,6 +21,14 @@ INLINE void highest_columns(const struct site *p, int type)
 }
 DEPTH_BODIES(highest_columns, 8, 16, 32)
 
+#ifdef VXL_GPU /* The CPU has morphology.wide.cpu.c. */
+INLINE void tall_columns(const struct site *p, int type)
+{
+    highest_columns(p, type);
+}
+DEPTH_BODIES(tall_columns, 8, 16, 32)
+#endif
+
 INLINE void highest_rows(const struct site *p, int type)
 {
     prefetch_output(p, type);

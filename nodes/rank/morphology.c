@@ -3,6 +3,7 @@
 
 #define BODIES "nodes/rank/morphology.body.c"
 VXL_DEPTH_BODIES(highest_columns, BODIES);
+VXL_DEPTH_BODIES(tall_columns, BODIES);
 VXL_DEPTH_BODIES(highest_rows, BODIES);
 
 enum {
@@ -21,7 +22,9 @@ void vxl_add_morphology(struct vxl_plan *plan, vx_node node, const struct vxl_ra
     };
     if (VXL_MAX(stage.radius_x, stage.radius_y) <= MAX_FUSED_RADIUS) {
         stage.access = VXL_ACCESS_WINDOW;
-        stage.columns = vxl_body_for(&highest_columns, ranking->input);
+        bool is_tall = stage.radius_y > 1;
+        stage.columns = vxl_body_for(is_tall ? &tall_columns : &highest_columns, ranking->input);
+        stage.memo_bytes = is_tall ? VXL_MAX(1, vxl_pixel_bytes(vxl_input(&stage, 0)->format)) : 0;
         stage.column_formats[0] = vxl_key_format(ranking->input);
         stage.body = vxl_body_for(&highest_rows, ranking->input);
         stage.prefetches = true;

@@ -53,13 +53,11 @@ INLINE vnative middle_of9(vnative *keys, int type)
     return middle_of_runs(keys, type);
 }
 
-/* Once the rows and the columns are in order, only three diagonals can hold the median: it is the
- * highest of the first, the middle of the second or the lowest of the third. */
-INLINE vnative middle_of25(vnative *keys, int type)
+/* Of five runs of five, each in order. Once they are in order across too, only three diagonals can
+ * hold the median: it is the highest of the first, the middle of the second or the lowest of the
+ * third. */
+INLINE vnative middle_of_fives(vnative *keys, int type)
 {
-    UNROLL
-    for (int first = 0; first < 25; first += 5)
-        sort5(&keys[first], 1, type);
     UNROLL
     for (int first = 0; first < 5; first++)
         sort5(&keys[first], 5, type);
@@ -67,6 +65,20 @@ INLINE vnative middle_of25(vnative *keys, int type)
     vnative before = higher(higher(keys[3], keys[7], type), higher(keys[11], keys[15], type), type);
     vnative after = lower(lower(keys[9], keys[13], type), lower(keys[17], keys[21], type), type);
     return middle_of3(before, keys[12], after, type);
+}
+
+INLINE vnative middle_of25(vnative *keys, int type)
+{
+    UNROLL
+    for (int first = 0; first < 25; first += 5)
+        sort5(&keys[first], 1, type);
+    return middle_of_fives(keys, type);
+}
+
+/* A median is the same in either order, and NaN comes last in the reversed one. */
+INLINE int median_reversal(int type)
+{
+    return type == PIXEL_F32;
 }
 
 #endif
