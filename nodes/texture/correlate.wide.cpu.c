@@ -14,8 +14,6 @@
 #define ZIP_HIGH 4, 12, 5, 13, 6, 14, 7, 15
 #elif defined(VXL_AVX2)
 #define LANES 4
-#define ZIP_LOW 0, 4, 1, 5
-#define ZIP_HIGH 2, 6, 3, 7
 #else
 #define LANES 2
 #define ZIP_LOW 0, 2
@@ -45,6 +43,27 @@ struct turns {
     ptrdiff_t step;
 };
 
+/* Fused where that is faster. The roundings do not reach the results. */
+INLINE vf64 multiply_add(vf64 a, vf64 b, vf64 c)
+{
+#if defined(VXL_AVX512)
+    return _mm512_fmadd_pd(a, b, c);
+#elif defined(VXL_AVX2)
+    return _mm256_fmadd_pd(a, b, c);
+#else
+    return a * b + c;
+#endif
+}
+
+/* By b, or by its conjugate. */
+INLINE struct point times(struct point a, struct point b, int conjugate)
+{
+    if (conjugate)
+        return (struct point){multiply_add(a.re, b.re, a.im * b.im),
+                              multiply_add(-a.re, b.im, a.im * b.re)};
+    return (struct point){multiply_add(-a.im, b.im, a.re * b.re),
+                          multiply_add(a.re, b.im, a.im * b.re)};
+}
 INLINE struct point plus(struct point a, struct point b)
 {
     return (struct point){a.re + b.re, a.im + b.im};
@@ -59,10 +78,8 @@ INLINE struct point times_i(struct point a)
 }
 INLINE struct point turned(struct point a, struct turns turns, ptrdiff_t steps, int back)
 {
-    const double *turn = turns.circle + 2 * steps * turns.step, re = turn[0], im = turn[1];
-    if (back)
-        return (struct point){a.re * re + a.im * im, a.im * re - a.re * im};
-    return (struct point){a.re * re - a.im * im, a.im * re + a.re * im};
+    const double *turn = turns.circle + 2 * steps * turns.step;
+    return times(a, (struct point){turn[0] - (vf64){}, turn[1] - (vf64){}}, back);
 }
 
 /* Four points `gap` apart, which are the ith of their quarters. */
@@ -157,6 +174,37 @@ static struct turns turns_for(const struct vxl_match *match, int count)
     return (struct turns){match->circle, VXL_MAX(match->tile_width, match->tile_height) / count};
 }
 
+#ifdef VXL_AVX2
+
+/* Of LANES points. The loads move the halves, which shuffles would do slowly. */
+INLINE void transpose(struct point *to, const struct point *from)
+{
+    UNROLL
+    for (ptrdiff_t half = 0; half < 4; half++) {
+        const double *first = (const double *)from + 2 * half;
+        const ptrdiff_t next = sizeof(*from) / sizeof(*first);
+        __m256d even = _mm256_loadu2_m128d(first + 2 * next, first);
+        __m256d odd = _mm256_loadu2_m128d(first + 3 * next, first + next);
+        struct point *pair = to + half % 2 * 2;
+        *(half / 2 ? &pair[0].im : &pair[0].re) = _mm256_unpacklo_pd(even, odd);
+        *(half / 2 ? &pair[1].im : &pair[1].re) = _mm256_unpackhi_pd(even, odd);
+    }
+}
+
+INLINE vf64 load_pixels(const uint8_t *pixels)
+{
+    return _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(pixels)));
+}
+
+INLINE void store_sums(uint32_t *to, vf64 sums)
+{
+    __m256 words = (__m256)(sums + WHOLE);
+    _mm_storeu_ps((float *)to, _mm_shuffle_ps(_mm256_castps256_ps128(words),
+                                              _mm256_extractf128_ps(words, 1), 0x88));
+}
+
+#else
+
 /* Of LANES points. */
 INLINE void transpose(struct point *to, const struct point *from)
 {
@@ -200,6 +248,8 @@ INLINE void store_sums(uint32_t *to, vf64 sums)
     vsums whole = __builtin_convertvector((vu64)(sums + WHOLE), vsums);
     memcpy(to, &whole, sizeof(whole));
 }
+
+#endif
 
 INLINE struct point *panel_at(const struct vxl_match *match, const struct vxl_match_memory *memory,
                               int x)
@@ -251,10 +301,8 @@ void PER_ISA(correlate_tiles)(const struct vxl_match *match, const struct vxl_ma
     for (int y = 0; y < height; y += LANES) {
         const struct point *pattern = spectrum_at(match, y);
         transform_rows(match, memory, y, line);
-        for (int x = 0; x < width; x++) {
-            struct point a = line[x], b = pattern[x];
-            line[x] = (struct point){a.re * b.re + a.im * b.im, a.im * b.re - a.re * b.im};
-        }
+        for (int x = 0; x < width; x++)
+            line[x] = times(line[x], pattern[x], 1);
         backward(line, width, turns_for(match, width));
         for (int x = 0; x < across; x += LANES)
             transpose(panel_at(match, memory, x) + y, line + x);

@@ -8,6 +8,7 @@
 
 enum {
     VXL_MAX_HOG_BINS = 360,
+    VXL_HOG_BATCH = 16,
     VXL_HOG_SLACK = 64, /* items after each buffer, which vectors may overrun */
 };
 
@@ -32,9 +33,15 @@ struct vxl_cells {
 typedef void vxl_vote_f(const struct vxl_cells *cells, int row, uint8_t *lines, int16_t *bins);
 VXL_WIDE_VARIANTS(vxl_vote_f, vote_in_cells);
 
-/* Normalises a block's bins in place, given its cells' magnitudes or NULL. */
-typedef void vxl_normalize_f(int16_t *bins, const int16_t *magnitudes, size_t cells, int bin_count,
-                             float threshold);
-VXL_WIDE_VARIANTS(vxl_normalize_f, normalize_block);
+/* Up to VXL_HOG_BATCH blocks, one after another. */
+struct vxl_blocks {
+    size_t count, cells, bin_count; /* cells in a block, and bins in a cell */
+    int16_t *bins, *spare;          /* as large as each other */
+    int16_t *magnitudes;            /* of the cells, or NULL */
+};
+
+/* Returns the one of `bins` and `spare` that has the result. */
+typedef const int16_t *vxl_normalize_f(const struct vxl_blocks *blocks, float threshold);
+VXL_WIDE_VARIANTS(vxl_normalize_f, normalize_blocks);
 
 #endif

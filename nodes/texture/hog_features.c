@@ -132,11 +132,11 @@ static vx_status check(vx_node node)
 }
 
 /* The scratch is the grid, and then for each thread a batch of descriptors, or a row of blocks'
- * cells and one block. Sizes are in items. */
+ * cells and a batch of blocks. Sizes are in items. */
 struct job {
     const struct vxl_step *step;
     struct layout layout;
-    size_t grid_items, thread_items;
+    size_t grid_items, thread_items, batch_blocks;
     unsigned threads;
 };
 
@@ -144,12 +144,13 @@ static struct job job_of(const struct vxl_step *step)
 {
     struct job job = {step, layout_of(step->stages->node)};
     const struct layout *layout = &job.layout;
-    size_t cells = (layout->x.cells + layout->x.block) * layout->y.block;
+    job.batch_blocks = VXL_MIN(layout->x.grid, (size_t)VXL_HOG_BATCH);
+    size_t cells = (layout->x.cells + 2 * job.batch_blocks * layout->x.block) * layout->y.block;
     size_t grid_row = layout->x.grid * layout->block_items;
     job.grid_items = vxl_round_up(layout->y.grid * grid_row, VXL_HOG_SLACK);
     job.thread_items =
         vxl_round_up(VXL_MAX(cells * (layout->hog.num_bins + 1), layout->descriptor + BATCH_ITEMS) +
-                         VXL_HOG_SLACK,
+                         2 * (size_t)VXL_HOG_SLACK,
                      VXL_HOG_SLACK);
     job.threads = vxl_hog_threads(step, layout->y.grid, grid_row);
     return job;
@@ -184,25 +185,33 @@ static void gather_block(const struct layout *layout, int16_t *to, const int16_t
 
 static void make_blocks(const void *argument, unsigned y, unsigned worker)
 {
-    static vxl_normalize_f *const normalize_block[] = VXL_WIDE_BY_ISA(normalize_block);
+    static vxl_normalize_f *const normalize_blocks[] = VXL_WIDE_BY_ISA(normalize_blocks);
     const struct job *job = argument;
     const struct layout *layout = &job->layout;
     vx_tensor given = (vx_tensor)job->step->stages->in[1];
     size_t bin_count = layout->hog.num_bins, block_cells = layout->x.block * layout->y.block;
     size_t cells = layout->x.cells * layout->y.block, first = y * layout->y.step * layout->x.cells;
     int16_t *bins = own_items(job, worker), *magnitudes = bins + cells * bin_count;
-    int16_t *block_magnitudes = magnitudes + cells, *block = block_magnitudes + block_cells;
+    size_t batch = job->batch_blocks, items = layout->block_items;
+    struct vxl_blocks blocks = {.cells = block_cells,
+                                .bin_count = bin_count,
+                                .magnitudes = given ? magnitudes + cells : nullptr,
+                                .bins = magnitudes + cells + batch * block_cells};
+    blocks.spare = blocks.bins + batch * items + VXL_HOG_SLACK;
     vxl_copy_flat((vx_tensor)job->step->stages->in[0], first * bin_count, bins, cells * bin_count,
                   VX_READ_ONLY);
     if (given)
         vxl_copy_flat(given, first, magnitudes, cells, VX_READ_ONLY);
-    for (size_t x = 0; x < layout->x.grid; x++) {
-        gather_block(layout, block, bins, x, bin_count);
-        if (given)
-            gather_block(layout, block_magnitudes, magnitudes, x, 1);
-        normalize_block[job->step->isa](block, given ? block_magnitudes : nullptr, block_cells,
-                                        (int)bin_count, layout->hog.threshold);
-        memcpy(block_at(job, x, y), block, layout->block_items * sizeof(*block));
+    for (size_t x = 0; x < layout->x.grid; x += batch) {
+        blocks.count = VXL_MIN(batch, layout->x.grid - x);
+        for (size_t i = 0; i < blocks.count; i++) {
+            gather_block(layout, blocks.bins + i * items, bins, x + i, bin_count);
+            if (given)
+                gather_block(layout, blocks.magnitudes + i * block_cells, magnitudes, x + i, 1);
+        }
+        memcpy(block_at(job, x, y),
+               normalize_blocks[job->step->isa](&blocks, layout->hog.threshold),
+               blocks.count * items * sizeof(*bins));
     }
 }
 

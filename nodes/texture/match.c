@@ -29,7 +29,7 @@ static void set_tiles(struct vxl_match *match, int width, int height)
 
 static int tiles_per_task(const struct vxl_match *match)
 {
-    return vxl_match_transforms(match->method) ? 2 : 1;
+    return match->transforms ? 2 : 1;
 }
 
 static int64_t count_tasks(const struct vxl_match *match)
@@ -57,8 +57,12 @@ static int least_tile(int side)
 /* The sums are exact, so the choice does not change the result. */
 static void choose_tiles(struct vxl_match *match, unsigned threads)
 {
-    if (!vxl_match_transforms(match->method)) {
-        set_tiles(match, match->columns - 1 + DIRECT_WIDTH, match->rows - 1 + DIRECT_HEIGHT);
+    match->transforms = vxl_match_multiplies(match->method) &&
+                        (match->columns + 1) / 2 * match->rows > VXL_MOST_DIRECT_PAIRS;
+    if (!match->transforms) {
+        int across = (int)vxl_round_up(match->width - match->columns + 1, VXL_MATCH_BLOCK);
+        set_tiles(match, match->columns - 1 + VXL_MIN(DIRECT_WIDTH, across),
+                  VXL_MIN(match->rows - 1 + DIRECT_HEIGHT, match->height));
         return;
     }
     int width = least_tile(match->columns), height = least_tile(match->rows);
@@ -87,9 +91,9 @@ enum {
 static size_t lay_out(const struct vxl_match *match, size_t starts[BUFFERS])
 {
     size_t width = match->tile_width, pixels = width * match->tile_height;
-    size_t transformed = vxl_match_transforms(match->method) ? pixels : 0;
-    size_t sums = transformed * sizeof(uint32_t), line = width * sizeof(uint32_t),
-           point = sizeof(double[2]);
+    size_t transformed = match->transforms ? pixels : 0;
+    size_t sums = vxl_match_multiplies(match->method) ? pixels * sizeof(uint32_t) : 0;
+    size_t line = width * sizeof(uint32_t), point = sizeof(double[2]);
     const size_t bytes[BUFFERS] = {pixels,
                                    transformed,
                                    sums,
@@ -122,7 +126,7 @@ static struct job job_of(const struct vxl_step *step)
     choose_tiles(match, step->threads);
     job.threads = (unsigned)VXL_MIN(step->threads, count_tasks(match));
     job.thread_bytes = lay_out(match, (size_t[BUFFERS]){});
-    if (vxl_match_transforms(match->method)) {
+    if (match->transforms) {
         job.circle_bytes = sizeof(double[2]) * VXL_MAX(match->tile_width, match->tile_height);
         job.shared_bytes =
             job.circle_bytes + sizeof(double[2]) * match->tile_width * match->tile_height;
@@ -158,6 +162,15 @@ static void copy_tile(const struct vxl_match *match, uint8_t *tile, struct vxl_v
         memcpy(tile + row * width, vxl_view_row(image, y + row) + x, inside);
 }
 
+static void find_energy(struct vxl_match *match)
+{
+    for (int row = 0; row < match->rows; row++) {
+        const uint8_t *pixels = vxl_view_row(match->pattern, row);
+        for (int column = 0; column < match->columns; column++)
+            match->energy += (uint32_t)pixels[column] * pixels[column];
+    }
+}
+
 static void prepare_pattern(struct job *job)
 {
     static vxl_transform_f *const transform_pattern[] = VXL_WIDE_BY_ISA(transform_pattern);
@@ -170,11 +183,6 @@ static void prepare_pattern(struct job *job)
     }
     match->circle = circle;
     match->spectrum = (double *)(job->scratch + job->circle_bytes);
-    for (int row = 0; row < match->rows; row++) {
-        const uint8_t *pixels = vxl_view_row(match->pattern, row);
-        for (int column = 0; column < match->columns; column++)
-            match->energy += (uint32_t)pixels[column] * pixels[column];
-    }
     const struct vxl_match_memory memory = memory_of(job, 0);
     for (int i = 0; i < 2; i++)
         copy_tile(match, memory.pixels[i], match->pattern, 0, 0, match->columns,
@@ -185,6 +193,7 @@ static void prepare_pattern(struct job *job)
 static void run_task(const void *argument, unsigned task, unsigned worker)
 {
     static vxl_transform_f *const correlate_tiles[] = VXL_WIDE_BY_ISA(correlate_tiles);
+    static vxl_transform_f *const multiply_tile[] = VXL_WIDE_BY_ISA(multiply_tile);
     static vxl_score_f *const score_tile[] = VXL_WIDE_BY_ISA(score_tile);
     const struct job *job = argument;
     const struct vxl_match *match = &job->match;
@@ -197,8 +206,8 @@ static void run_task(const void *argument, unsigned task, unsigned worker)
         copy_tile(match, memory.pixels[i], match->input, x[i], y[i], match->width - x[i],
                   match->height - y[i]);
     }
-    if (vxl_match_transforms(match->method))
-        correlate_tiles[job->isa](match, &memory);
+    if (vxl_match_multiplies(match->method))
+        (match->transforms ? correlate_tiles : multiply_tile)[job->isa](match, &memory);
     /* A tile after the last has no rows of outputs. */
     for (int i = 0; i < count; i++)
         score_tile[job->isa](match, &memory, i, x[i], y[i]);
@@ -211,7 +220,9 @@ static void run(const struct vxl_step *step)
     job.match.input = vxl_image_view(vxl_input(step->stages, 0), VXL_HOST);
     job.match.pattern = vxl_image_view(vxl_input(step->stages, 1), VXL_HOST);
     job.match.output = vxl_image_view(vxl_output(step->stages, 0), VXL_HOST);
-    if (vxl_match_transforms(job.match.method))
+    if (vxl_match_multiplies(job.match.method))
+        find_energy(&job.match);
+    if (job.match.transforms)
         prepare_pattern(&job);
     vxl_pool_run(step->pool, job.threads, (unsigned)count_tasks(&job.match), run_task, &job);
 }

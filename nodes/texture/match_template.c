@@ -103,7 +103,8 @@ const struct vxl_op vxl_match_template_op = {
         "| `ccorr_norm` | 2¹⁵ · Σ T · I / √(ΣT² · ΣI²) | Highest |\n\n"
         "Means are exact and rounded down, and ratios are rounded to nearest. Both saturate at "
         "32767, and 0 / 0 is 0. The time of `hamming` and `l1` grows with the template's area; the "
-        "others use a Fourier transform. This node runs on the host on every target.",
+        "others turn to a Fourier transform beyond about 256 pixels. This node runs on the host on "
+        "every target.",
     .info.access = VXL_ACCESS_WHOLE,
     .info.tolerance = 0.52,
     VXL_TABLES(params, signatures),
