@@ -7,11 +7,29 @@ INLINE vu32 count_halves(const struct site *p, vu32 size)
     return multiply_high_u32(size + size, fraction) >> arg_int(p, SCALE_SHIFT);
 }
 
+/* The high half of the product. The factor is below 2^31. */
+INLINE vi32 multiply_high_i32(vi32 value, uint32_t factor)
+{
+    vi32 factors = splat_i32((int)factor);
+#ifdef VXL_AVX2
+    vint evens = _mm256_mul_epi32((vint)value, (vint)factors);
+    vint odds = _mm256_mul_epi32(_mm256_shuffle_epi32((vint)value, 0xf5), (vint)factors);
+    return (vi32)_mm256_blend_epi32(_mm256_shuffle_epi32(evens, 0xf5), odds, 0xaa);
+#else
+    return (vi32)multiply_high_u32((vu32)value, (vu32)factors) - (value >> 31 & factors);
+#endif
+}
+
+/* A scale that has no ties is below 2^-8, and rounds both signs alike to nearest. */
 INLINE vi32 apply_small_scale(const struct site *p, vi32 product)
 {
-    vi32 halves = (vi32)count_halves(p, (vu32)abs_i32(product));
-    vi32 result = (halves + stage_constant(p, ROUNDS_TO_NEAREST)) >> 1;
-    return select_i32(product < 0, -result, result);
+    if (stage_constant(p, ROUNDS_TO_NEAREST)) {
+        int shift = arg_int(p, SCALE_SHIFT) - 1;
+        vi32 high = multiply_high_i32(product, (uint32_t)arg_int(p, SCALE_FRACTION) >> 1);
+        return (high + (1 << shift >> 1)) >> shift;
+    }
+    vi32 result = (vi32)count_halves(p, (vu32)abs_i32(product)) >> 1;
+    return (result ^ product >> 31) - (product >> 31);
 }
 
 /* Exact for any scale, as far as the low 16 bits or the saturated result show. */

@@ -9,9 +9,9 @@ INLINE int lanes_of(int type)
     return type == PIXEL_U8 ? LANES_8 : type == PIXEL_F32 ? LANES_32 : LANES_16;
 }
 
-INLINE vnative load_native(const uint8_t *row, int x, int type)
+INLINE vnative load_native(const uint8_t *row, ptrdiff_t x, int type)
 {
-    row += (ptrdiff_t)x * pixel_size(type);
+    row += x * pixel_size(type);
     if (pixel_size(type) == 2)
         return type == PIXEL_U16 ? (vnative)(vu16)load_i16(row, type)
                                  : (vnative)load_i16(row, type);
@@ -71,16 +71,20 @@ INLINE void find_lane_extremes(const uint8_t *row, int width, int type, vnative 
     vnative high = type == PIXEL_F32 ? bits_of_f32(splat_f32(-INFINITY)) : last;
     low = min_native(last, low, type);
     high = max_native(last, high, type);
-    int lanes = lanes_of(type), x = 0;
+    ptrdiff_t lanes = lanes_of(type), x = 0;
     vnative other_low = low, other_high = high;
-    for (; x + 2 * lanes <= width; x += 2 * lanes) {
-        vnative one = load_native(row, x, type), other = load_native(row, x + lanes, type);
-        low = min_native(one, low, type);
-        high = max_native(one, high, type);
-        other_low = min_native(other, other_low, type);
-        other_high = max_native(other, other_high, type);
+    for (; x + 4 * lanes <= width; x += 4 * lanes) {
+        UNROLL
+        for (ptrdiff_t i = 0; i < 4; i += 2) {
+            vnative one = load_native(row, x + i * lanes, type),
+                    other = load_native(row, x + (i + 1) * lanes, type);
+            low = min_native(one, low, type);
+            high = max_native(one, high, type);
+            other_low = min_native(other, other_low, type);
+            other_high = max_native(other, other_high, type);
+        }
     }
-    if (x + lanes < width) {
+    for (; x + lanes < width; x += lanes) {
         low = min_native(load_native(row, x, type), low, type);
         high = max_native(load_native(row, x, type), high, type);
     }

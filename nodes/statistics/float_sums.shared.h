@@ -51,8 +51,11 @@ INLINE void add_tile(struct lane_sums *chains, const struct image *tile, int lan
 {
     for (int y = 0; y < tile->height; y++) {
         GLOBAL const uint8_t *row = tile->pixels + y * tile->pitch;
-        int x = lane;
-        for (; x + MOMENT_CHAINS * LANES_32 <= tile->width; x += MOMENT_LANES) {
+        int64_t x = lane;
+        for (; x + (int64_t)MOMENT_CHAINS * LANES_32 <= tile->width; x += MOMENT_LANES) {
+#ifdef VXL_AVX2 /* Memory would be idle during the pass for the other half of the lanes. */
+            __builtin_prefetch(row + tile->height * tile->pitch + x * 4, 0, 2);
+#endif
             UNROLL
             for (int64_t i = 0; i < MOMENT_CHAINS; i++)
                 add_pixels(&chains[i],
@@ -63,7 +66,8 @@ INLINE void add_tile(struct lane_sums *chains, const struct image *tile, int lan
         for (int i = 0; i < MOMENT_CHAINS; i++)
             if (x < tile->width)
                 add_pixels(&chains[i],
-                           pixels_or(row, x + i * LANES_32, tile->width, chains[i].first), scaled);
+                           pixels_or(row, (int)x + i * LANES_32, tile->width, chains[i].first),
+                           scaled);
     }
 }
 

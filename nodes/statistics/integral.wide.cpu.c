@@ -31,6 +31,43 @@ INLINE vu32 last_lane(vu32 values)
 
 #endif
 
+#ifdef VXL_AVX2
+
+enum {
+    OUTPUT_AHEAD = 256 /* pixels */
+};
+
+/* Makes a row from the one above it. Each half of a vector adds
+ * up its own pixels in 16 bits. */
+static void follow_row(uint32_t *output, const uint32_t *above, const uint8_t *row, ptrdiff_t width)
+{
+    vu32 before = {};
+    ptrdiff_t x = 0;
+    for (; x + LANES_16 <= width; x += LANES_16) {
+        __builtin_prefetch(output + x + OUTPUT_AHEAD);
+        vi16 sums = load_i16(row + x, PIXEL_U8);
+        sums += (vi16)_mm256_slli_si256((__m256i)sums, 2);
+        sums += (vi16)_mm256_slli_si256((__m256i)sums, 4);
+        sums += (vi16)_mm256_slli_si256((__m256i)sums, 8);
+        const __m128i halves[2] = {_mm256_castsi256_si128((__m256i)sums),
+                                   _mm256_extracti128_si256((__m256i)sums, 1)};
+        UNROLL
+        for (ptrdiff_t i = 0; i < 2; i++) {
+            vu32 totals = (vu32)_mm256_cvtepu16_epi32(halves[i]);
+            vu32 higher = (vu32)load_i32((const uint8_t *)(above + x + i * LANES_32), PIXEL_U32);
+            store_i32((uint8_t *)(output + x + i * LANES_32), PIXEL_U32,
+                      (vi32)(higher + before + totals));
+            before += last_lane(totals);
+        }
+    }
+    for (uint32_t total = before[0]; x < width; x++) {
+        total += row[x];
+        output[x] = above[x] + total;
+    }
+}
+
+#endif
+
 INLINE vu32 add_to_columns(uint32_t *columns, vi32 pixels)
 {
     vu32 sums = (vu32)load_i32((const uint8_t *)columns, PIXEL_U32) + (vu32)pixels;
@@ -78,19 +115,26 @@ void PER_ISA(integrate_band)(const void *argument, unsigned task, unsigned)
     const struct vxl_integral *job = argument;
     uint32_t *columns = job->columns + task * job->pitch;
     int width = job->area.width;
-    for (int y = band_start(job, task), end = band_start(job, task + 1); y < end; y++) {
+    for (int first = band_start(job, task), y = first, end = band_start(job, task + 1); y < end;
+         y++) {
         const uint8_t *row = vxl_view_row(job->area.view, y);
         uint32_t *output = (uint32_t *)vxl_view_row(job->output, y);
+#ifdef VXL_AVX2
+        if (y > first) {
+            follow_row(output, (const uint32_t *)vxl_view_row(job->output, y - 1), row, width);
+            continue;
+        }
+#endif
         vu32 before = (vu32)splat_i32(0);
-        int x = 0;
+        ptrdiff_t x = 0;
         for (; x + LANES_32 <= width; x += LANES_32) {
             vu32 totals = running_totals(add_to_columns(columns + x, load_i32(row + x, PIXEL_U8)));
             store_i32((uint8_t *)(output + x), PIXEL_U32, (vi32)(before + totals));
             before += last_lane(totals);
         }
         if (x < width) {
-            vu32 rest =
-                before + running_totals(add_to_columns(columns + x, last_pixels(row, x, width)));
+            vu32 rest = before + running_totals(
+                                     add_to_columns(columns + x, last_pixels(row, (int)x, width)));
             memcpy(output + x, &rest, (size_t)(width - x) * sizeof(*output));
         }
     }

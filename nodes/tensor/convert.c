@@ -3,7 +3,12 @@
 #include "nodes/tensor/items.shared.h"
 #include "nodes/tensor/tensor.h"
 
-VXL_BODY(convert_item, "nodes/tensor/convert.body.c");
+#define DECLARE(from, to) VXL_BODY(convert_item_##from##_##to, "nodes/tensor/convert.body.c");
+#define ENTER(from, to) [(from) / 2][(to) / 2] = &convert_item_##from##_##to,
+EVERY_CONVERSION(DECLARE)
+static const struct vxl_body *const conversions[3][3] = {EVERY_CONVERSION(ENTER)};
+
+VXL_BODY(wrap_item, "nodes/tensor/convert.body.c");
 VXL_BODY(look_up_item, "nodes/tensor/convert.body.c");
 VXL_BODY(look_up_any_byte, "nodes/point/table_lookup.body.c");
 
@@ -86,17 +91,21 @@ static void load(struct vxl_stage *stage)
     stage->args[ITEM_OFFSET].f = (float)vxl_node_number(stage->node, OFFSET);
     stage->args[ITEM_NORM].f = (float)vxl_node_number(stage->node, NORM);
     stage->args[TO_UNITS].f = units_of(stage->node, OUTPUT);
+    int item = stage->constants[TO_ITEM], values = item >= ITEM_U16 ? 65536 : 256;
+    int lowest = item == ITEM_S8 || item == ITEM_S16 ? -values / 2 : 0;
+    stage->args[ITEM_LOWEST].f = (float)lowest;
+    stage->args[ITEM_HIGHEST].f = (float)(lowest + values - 1);
 }
 
 static void expand(struct vxl_plan *plan, vx_node node)
 {
+    int from = item_of(node, INPUT), to = item_of(node, OUTPUT);
+    bool wraps = to != ITEM_F32 && vxl_node_number(node, POLICY) == VX_CONVERT_POLICY_WRAP;
     const struct vxl_stage stage = {
         .in = {node->params[INPUT]},
         .out = {node->params[OUTPUT]},
-        .body = &convert_item,
-        .constants = {[FROM_ITEM] = item_of(node, INPUT),
-                      [TO_ITEM] = item_of(node, OUTPUT),
-                      [ITEM_WRAPS] = vxl_node_number(node, POLICY) == VX_CONVERT_POLICY_WRAP},
+        .body = wraps ? &wrap_item : conversions[from / 2][to / 2],
+        .constants = {[FROM_ITEM] = from, [TO_ITEM] = to},
         .load = load,
         .arg_count = CONVERSION_ARGS,
     };
