@@ -1,5 +1,6 @@
 #include "runtime/pool.h"
 
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -22,6 +23,7 @@ struct run {
     /* A helper keeps the run alive, so only as one does a worker read the rest. */
     alignas(64) _Atomic uint64_t ticket;
     unsigned tasks, threads;
+    int cpu; /* the caller's */
     vxl_task_f *function;
     const void *job;
     atomic_bool is_taken[VXL_MAX_THREADS]; /* of the numbers that tasks get as `worker` */
@@ -30,6 +32,7 @@ struct run {
 struct worker {
     struct vxl_pool *pool;
     unsigned index;
+    int avoided; /* a processor that it has taken out of its affinity, or -1 */
     pthread_t thread;
 };
 
@@ -150,12 +153,32 @@ static bool do_task(struct run *run, unsigned number)
     return true;
 }
 
-static void help(struct vxl_pool *pool, struct run *run, unsigned worker)
+/* In a virtual machine, Linux may take an idle processor for a busy one, and keep waking a worker
+ * on its caller's. The two would then take turns for as long as the runs go on. */
+static void avoid_cpu(struct worker *self, int cpu)
 {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0)
+        return;
+    if (self->avoided >= 0)
+        CPU_SET(self->avoided, &allowed);
+    if ((unsigned)CPU_COUNT(&allowed) < self->pool->seats)
+        return;
+    CPU_CLR(cpu, &allowed);
+    if (sched_setaffinity(0, sizeof(allowed), &allowed) == 0)
+        self->avoided = cpu;
+}
+
+static void help(struct worker *self, struct run *run)
+{
+    struct vxl_pool *pool = self->pool;
+    unsigned worker = self->index;
     uint64_t ticket = run->ticket;
     if (!wants_help(ticket) ||
         !atomic_compare_exchange_strong(&run->ticket, &ticket, ticket + HELPER))
         return;
+    if (run->cpu == sched_getcpu())
+        avoid_cpu(self, run->cpu);
     /* Its own number where it can, whose scratch memory is in this core's cache. */
     unsigned number = worker < run->threads ? worker : 1;
     while (atomic_exchange(&run->is_taken[number], true))
@@ -169,12 +192,12 @@ static void help(struct vxl_pool *pool, struct run *run, unsigned worker)
 
 static void *work(void *argument)
 {
-    const struct worker *self = argument;
+    struct worker *self = argument;
     while (!self->pool->closing) {
         await(self->pool, self->index, worker_is_needed, self->index);
         struct run *run = find_run(self->pool, self->index);
         if (run)
-            help(self->pool, run, self->index);
+            help(self, run);
     }
     return nullptr;
 }
@@ -227,7 +250,7 @@ vx_status vxl_pool_reserve(struct vxl_pool *pool, unsigned threads)
     pthread_mutex_lock(&pool->lock);
     while (pool->threads < threads && error == 0) {
         struct worker *worker = &pool->workers[pool->threads];
-        *worker = (struct worker){.pool = pool, .index = pool->threads};
+        *worker = (struct worker){.pool = pool, .index = pool->threads, .avoided = -1};
         error = vxl_start_thread(&worker->thread, work, worker);
         pool->threads += error == 0;
     }
@@ -287,6 +310,7 @@ static void run_with_help(struct vxl_pool *pool, unsigned threads, unsigned task
     run->job = job;
     run->tasks = tasks;
     run->threads = threads;
+    run->cpu = sched_getcpu();
     run->ticket = (threads - 1) * ROOM + tasks;
     pool->demand += threads - 1;
     wake(pool);
