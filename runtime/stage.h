@@ -100,6 +100,23 @@ struct vxl_algorithm {
     vx_status (*gpu_run)(const struct vxl_step *step);
 };
 
+/* A binary threshold's args: it gives one of two values, by whether its input exceeds the bound. */
+enum {
+    VXL_TEST_BOUND = 1,
+    VXL_TEST_UP_TO,
+    VXL_TEST_ABOVE,
+    VXL_TEST_ARGS
+};
+
+/* Describes a point stage whose one output never falls as some measure of its inputs rises. If
+ * only a binary threshold reads that output, a target may test the measure instead. */
+struct vxl_rising {
+    /* Changes the args of a test of the stage's output into those of a test of the measure. */
+    void (*move_test)(const struct vxl_stage *stage, union vxl_word *args);
+    const struct vxl_body *test; /* from the stage's inputs, with those args and no constants */
+    bool measures_input;         /* the measure is its one input, so a test may move on */
+};
+
 struct vxl_stage {
     /* Set by the node. */
     const char *name; /* needed only if the node has several stages */
@@ -123,6 +140,9 @@ struct vxl_stage {
 
     /* Optional: the outputs' valid region, for a stage whose own rule gives one. */
     vx_rectangle_t (*valid)(const struct vxl_stage *stage);
+
+    bool is_test; /* a binary threshold of integers */
+    const struct vxl_rising *rising;
 
     bool prefetches;     /* its bodies fetch their next rows, so that it gains from narrow strips */
     unsigned extra_work; /* that a pixel takes, in point stages; it decides on threads */

@@ -10,9 +10,11 @@
  *   in_u8(p, port, dx, dy)                         out_u8(p, port, value)
  *   in_u16(p, port, dx, dy)                        out_u16(p, port, value)
  *   in_i16(p, port, type, dx, dy)                  out_i16(p, port, type, value)    U8, S16
- *   in_i32(p, port, type, dx, dy)                  out_i32(p, port, type, value)    one word a
- * pixel in_f32(p, port, type, dx, dy)                  out_f32(p, port, value) out_rounded(p, port,
- * type, floats) in_native(p, port, type, dx, dy)               out_native(p, port, type, value)
+ *   in_i32(p, port, type, dx, dy)                  out_i32(p, port, type, value)    one word each
+ *   in_f32(p, port, type, dx, dy)                  out_f32(p, port, value)
+ *                                                  out_rounded(p, port, type, floats)
+ *   in_native(p, port, type, dx, dy)               out_native(p, port, type, value)
+ *   out_parts_i32(p, port, type, part0, part1)   32-bit pixels from 16-bit lanes; see join_i16
  *   wanted(p, port)   whether the output is there; needed only for one of several
  *   prefetch_input(p, type), prefetch_output(p, type)   port 0's next row, on the CPU
  *   far_site(p)       a copy of the site that is faster where dy is not a constant
@@ -27,11 +29,12 @@
  *
  * Tables. An entry has that type, and all but the last three read the first row.
  *   table_int(p, port, type, index), table_float(p, port, index)   one entry, which must exist
- *   table_i32(p, port, type, indices), table_f32(p, port, indices)   an index outside gives the
- * last table_u8(p, port, indices)                      of 256 bytes table_totals(p, port) an
- * earlier reduction's table_lanes_i32(p, port, type, channel, row)    the entries from site_x(p)
- * on: a remap's row is PIXEL_F32X2 at site_y(p) table_row(p, port, row), table_bytes(p, port)   a
- * row's address and length
+ *   table_i32(p, port, type, indices), table_f32(p, port, indices)   the last for any outside
+ *   table_u8(p, port, indices)   of 256 bytes
+ *   table_totals(p, port)        an earlier reduction's
+ *   table_lanes_i32(p, port, type, channel, row)   the entries from site_x(p) on; a remap's row is
+ *                                                  PIXEL_F32X2 at site_y(p)
+ *   table_row(p, port, row), table_bytes(p, port)   a row's address and length
  *
  * Reductions. Totals cover the first input's valid region. A site uses a slot at most once, and
  * always with the same word and type.
@@ -111,6 +114,16 @@ INLINE void out_f32(const struct site *p, int port, vf32 value)
 INLINE void out_rounded(const struct site *p, int port, int type, vf32 value)
 {
     out_i32(p, port, type, f32_to_sample(value, type));
+}
+
+INLINE void out_parts_i32(const struct site *p, int port, int type, vi32 part0, vi32 part1)
+{
+#ifdef VXL_VECTORS
+    store_parts_i32(out_address(p, port, type), part0, part1);
+#else
+    (void)part1;
+    out_i32(p, port, type, part0);
+#endif
 }
 
 INLINE vnative in_native(const struct site *p, int port, int type, int dx, int dy)

@@ -71,15 +71,6 @@ INLINE vi16 greater_u16(vu16 a, vu16 b)
     return (vi16)(a > b);
 }
 
-/* The value is not the lowest of its type. */
-INLINE vi16 abs_i16(vi16 value)
-{
-    return max_i16(value, -value);
-}
-INLINE vi32 abs_i32(vi32 value)
-{
-    return max_i32(value, -value);
-}
 INLINE vf32 abs_f32(vf32 value)
 {
     return f32_of_bits(bits_of_f32(value) & 0x7fffffff);

@@ -38,6 +38,16 @@ INLINE vu8 average_u8(vu8 a, vu8 b)
     return (a + b + 1) >> 1;
 }
 
+/* The value is not the lowest of its type. */
+INLINE vi16 abs_i16(vi16 value)
+{
+    return max_i16(value, -value);
+}
+INLINE vi32 abs_i32(vi32 value)
+{
+    return max_i32(value, -value);
+}
+
 INLINE vu16 min_u16(vu16 a, vu16 b)
 {
     return a < b ? a : b;

@@ -1,5 +1,5 @@
 vxlite_test_on_targets(graph LIBRARIES vxlite_harness
-  SOURCES suite.c fixture.c cases.c geometry.c handles.c observing.c planner.c refusals.c verifier.c)
+  SOURCES suite.c fixture.c cases.c geometry.c handles.c observing.c planner.c refusals.c shortcuts.c verifier.c)
 target_compile_definitions(test_graph PRIVATE VXL_SANITIZE="${VXLITE_SANITIZE}")
 
 # It stands in for malloc, as the sanitizers do.

@@ -69,6 +69,7 @@ void add_handle_tests(TCase *tests);
 void add_observing_tests(TCase *tests, int target);
 void add_planner_tests(TCase *tests);
 void add_refusal_tests(TCase *tests);
+void add_shortcut_tests(TCase *tests);
 void add_verifier_tests(TCase *tests);
 
 #endif

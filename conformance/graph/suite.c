@@ -8,6 +8,7 @@ Suite *test_suite(void)
         add_verifier_tests(add_cpu_case(suite, "verifier"));
         add_handle_tests(add_cpu_case(suite, "handles"));
         add_planner_tests(add_cpu_case(suite, "planner"));
+        add_shortcut_tests(add_cpu_case(suite, "shortcuts"));
     }
     for (int i = 0; i < TARGET_COUNT; i++) {
         if (!is_wanted(TARGETS[i]))

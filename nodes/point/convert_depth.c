@@ -6,6 +6,7 @@ VXL_BODY(wrap_depth, BODIES);
 VXL_BODY(saturate_depth, BODIES);
 VXL_BODY(widen_mask, BODIES);
 VXL_BODY(narrow_to_mask, BODIES);
+VXL_BODY(threshold_s16, "nodes/point/threshold.body.c");
 
 enum {
     INPUT,
@@ -30,6 +31,14 @@ static void load(struct vxl_stage *stage)
     stage->args[0].i = (int32_t)vxl_node_number(stage->node, SHIFT);
 }
 
+static void move_test(const struct vxl_stage *stage, union vxl_word *args)
+{
+    int32_t *bound = &args[VXL_TEST_BOUND].i;
+    *bound = *bound == UINT8_MAX ? INT16_MAX : ((*bound + 1) << stage->args[0].i) - 1;
+}
+
+static const struct vxl_rising saturation = {move_test, &threshold_s16, .measures_input = true};
+
 static void expand(struct vxl_plan *plan, vx_node node)
 {
     vx_df_image from = vxl_node_image(node, INPUT)->format,
@@ -48,6 +57,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
                 : from == U8 ? &widen_depth
                 : to == U1   ? &narrow_to_mask
                              : narrow,
+        .rising = from == S16 && to == U8 && !wraps ? &saturation : nullptr,
         .load = load,
         .arg_count = 1,
     };

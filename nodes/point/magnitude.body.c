@@ -16,8 +16,8 @@ INLINE vi32 any_length(vi16 x, vi16 y, int part)
 
 INLINE int any_is_long(vi16 x, vi16 y)
 {
-    vi16 above = max_i16(x, y) > SHORT_GRADIENT, below = min_i16(x, y) < -SHORT_GRADIENT;
-    return any_i16(above | below);
+    vi16 most = max_i16(max_i16(x, y), ~min_i16(x, y));
+    return any_i16(most > SHORT_GRADIENT - 1);
 }
 
 INLINE vi32 short_root(vi16 x, vi16 y, int part)
@@ -34,4 +34,16 @@ BODY(magnitude, 16)
         vi16 r = join_i16(short_root(x, y, 0), short_root(x, y, 1));
         out_i16(p, 0, PIXEL_S16, r - ((r * r + r - (x * x + y * y)) >> 15));
     }
+}
+
+/* A binary threshold of x^2 + y^2, with threshold.body.c's arguments. The bound is not negative,
+ * so the room under it fits even when the sum is 2^31. */
+BODY(test_square_sum, 16)
+{
+    vi16 x = in_i16(p, 0, PIXEL_S16, 0, 0), y = in_i16(p, 1, PIXEL_S16, 0, 0);
+    vu32 bound = (vu32)splat_i32(arg_int(p, 1));
+    vi16 room = saturating_join_i16((vi32)(bound - square_sum_i16(x, y, 0)),
+                                    (vi32)(bound - square_sum_i16(x, y, 1)));
+    out_i16(p, 0, PIXEL_U8,
+            select_i16(room < 0, splat_i16(arg_int(p, 3)), splat_i16(arg_int(p, 2))));
 }

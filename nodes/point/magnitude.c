@@ -1,6 +1,7 @@
 #include "nodes/node.h"
 
 VXL_BODY(magnitude, "nodes/point/magnitude.body.c");
+VXL_BODY(test_square_sum, "nodes/point/magnitude.body.c");
 
 enum {
     GRAD_X,
@@ -16,12 +17,27 @@ static const vxl_param_info_t params[] = {
 
 static const vxl_signature_t signatures[] = {{{S16, S16, S16}}};
 
+/* A root rounds to more than r exactly when its square is above r^2 + r. */
+static void move_test(const struct vxl_stage *, union vxl_word *args)
+{
+    int32_t bound = args[VXL_TEST_BOUND].i;
+    if (bound < 0)
+        args[VXL_TEST_UP_TO] = args[VXL_TEST_ABOVE];
+    if (bound == INT16_MAX)
+        args[VXL_TEST_ABOVE] = args[VXL_TEST_UP_TO];
+    args[VXL_TEST_BOUND].i = bound * (bound + 1);
+}
+
+static const struct vxl_rising square_sum = {move_test, &test_square_sum};
+
 static void expand(struct vxl_plan *plan, vx_node node)
 {
     const struct vxl_stage stage = {
         .in = {node->params[GRAD_X], node->params[GRAD_Y]},
         .out = {node->params[OUTPUT]},
+        .anywhere = true,
         .body = &magnitude,
+        .rising = &square_sum,
     };
     vxl_add_stage(plan, node, &stage);
 }

@@ -69,6 +69,7 @@ static void load(struct vxl_stage *stage)
 static void expand(struct vxl_plan *plan, vx_node node)
 {
     vx_df_image format = vxl_node_image(node, INPUT)->format;
+    bool is_range = ((vx_threshold)node->params[THRESHOLD])->kind == VX_THRESHOLD_TYPE_RANGE;
     const struct vxl_stage stage = {
         .in = {node->params[INPUT]},
         .out = {node->params[OUTPUT]},
@@ -77,7 +78,8 @@ static void expand(struct vxl_plan *plan, vx_node node)
                 : format == S16 ? &threshold_s16
                 : format == U16 ? &threshold_u16
                                 : &threshold_f32,
-        .constants = {((vx_threshold)node->params[THRESHOLD])->kind == VX_THRESHOLD_TYPE_RANGE},
+        .constants = {is_range},
+        .is_test = !is_range && format != F32,
         .load = load,
         .arg_count = 4,
     };

@@ -130,6 +130,23 @@ DEFINE_CHANNELS(u8, LANES_8)
 DEFINE_CHANNELS(i16, LANES_16)
 DEFINE_CHANNELS(i32, LANES_32)
 
+/* The two parts of 16-bit lanes hold four consecutive lanes each, in turn. */
+INLINE void store_parts_i32(uint8_t *pixels, vi32 part0, vi32 part1)
+{
+#ifdef VXL_AVX2
+    __m128i_u *fours = (__m128i_u *)pixels;
+    _mm256_storeu2_m128i(fours + 2, fours, (__m256i)part0);
+    _mm256_storeu2_m128i(fours + 3, fours + 1, (__m256i)part1);
+#else
+    UNROLL
+    for (int half = 0; half < 2; half++) {
+        vi32 lane = iota_i32() + half * LANES_32;
+        vi32 index = (lane >> 3) * 4 + (lane & 3) + (lane >> 2 & 1) * LANES_32;
+        store_i32(pixels + half * sizeof(vi32), PIXEL_S32, shuffle_i32(part0, part1, index));
+    }
+#endif
+}
+
 #define load_channel_u8 deinterleave_u8
 #define store_channels_u8 interleave_all_u8
 

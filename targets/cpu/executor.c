@@ -51,26 +51,226 @@ static inline uint8_t *pixel_at(const struct piece *piece, const struct lines *l
     return piece->scratch + lines->offset + slot * lines->pitch + (x - piece->x0) * size;
 }
 
-static inline const uint8_t *input_at(const struct piece *piece, const struct input *input, int x,
-                                      int y)
+static uint8_t *input_at(const struct piece *piece, const struct input *input, int x, int y)
 {
-    if ((unsigned)y >= (unsigned)piece->group->height)
-        y = edge_index(y, piece->group->height, input->edge);
+    y = edge_index(y, piece->group->height, input->edge);
     if (input->constant_row && y < 0)
         return pixel_at(piece, input->constant_row, x, 0);
     return pixel_at(piece, input->lines, x, y);
 }
 
-/* Fills the border columns from `from` on, in a ring row whose pixel x is at span. */
-static void fill_border(const struct lines *ring, uint8_t *span, int x, int from, int width)
+/* Puts the addresses of rows from y to before `end`, all in the image, in a column of a table. */
+static void list_rows(const struct piece *piece, const struct lines *lines, int x, int y, int end,
+                      uint8_t **entry)
+{
+    ptrdiff_t pitch = lines->image ? lines->view.pitch : (ptrdiff_t)lines->pitch;
+    uint8_t *first = pixel_at(piece, lines, x, 0);
+    for (int slot = lines->image ? y : y % lines->depth; y < end; y++, entry += VXL_PORTS) {
+        *entry = first + slot * pitch;
+        slot = slot + 1 == lines->depth && !lines->image ? 0 : slot + 1;
+    }
+}
+
+static void list_input(const struct piece *piece, const struct input *input, int x, int y, int end,
+                       uint8_t **entry)
+{
+    for (; y < 0; y++, entry += VXL_PORTS)
+        *entry = input_at(piece, input, x, y);
+    for (; end > piece->group->height; end--)
+        entry[(ptrdiff_t)(end - 1 - y) * VXL_PORTS] = input_at(piece, input, x, end - 1);
+    list_rows(piece, input->lines, x, y, end, entry);
+}
+
+static uint8_t **table_at(const struct piece *piece, size_t table, ptrdiff_t row)
+{
+    return (uint8_t **)(piece->scratch + table) + row * VXL_PORTS;
+}
+
+/* The first row that the pass makes at that tick or later. */
+static int row_from(const struct pass *pass, const struct pass_state *state, int tick)
+{
+    return VXL_MIN(VXL_MAX(tick + pass->lead, state->first_row), state->end_row);
+}
+
+/* For the next TABLE_ROWS ticks. */
+static void fill_tables(const struct piece *piece, const struct pass *pass,
+                        struct pass_state *state, int tick)
+{
+    int x = state->row.x, radius = pass->radius_y;
+    int y = row_from(pass, state, tick), end = row_from(pass, state, tick + TABLE_ROWS);
+    state->table_row = y;
+    for (int port = 0; port < VXL_PORTS && y < end; port++) {
+        uint8_t **outs = table_at(piece, pass->outs, 0) + port;
+        if (pass->in[port].lines)
+            list_input(piece, &pass->in[port], x, y - radius, end + radius,
+                       table_at(piece, pass->table, -radius) + port);
+        if (pass->out[port])
+            list_rows(piece, pass->out[port], x, y, end, outs);
+    }
+}
+
+/* Copies the pixel at one offset to another, in each row of a column of a table. */
+INLINE void copy_column(uint8_t *const *entry, ptrdiff_t rows, ptrdiff_t to, ptrdiff_t from,
+                        size_t size)
+{
+    _Pragma("GCC unroll 1") do
+    {
+        copy_pixel(*entry + to, *entry + from, size);
+        entry += VXL_PORTS;
+    }
+    while (--rows)
+        ;
+}
+
+/* Works outward on both sides in turn, so that a mirror wider than the image finds its pixels. */
+INLINE void extend_rows(const struct lines *ring, const struct pass_state *state,
+                        uint8_t *const *entry, int rows, ptrdiff_t size)
+{
+    ptrdiff_t last = (state->row.count - 1) * size;
+    ptrdiff_t inward = ring->edge == EDGE_MIRROR && last ? -1 : 0;
+    for (ptrdiff_t i = size, end = ring->pad * size; i <= end; i += size) {
+        if (state->at_left)
+            copy_column(entry, rows, -i, i & inward, size);
+        if (state->at_right)
+            copy_column(entry, rows, last + i, last - (i & inward), size);
+    }
+}
+
+static void fill_constant(const struct lines *ring, const int32_t *constant, uint8_t *pixel,
+                          int count)
+{
+    for (; count > 0; count--, pixel += ring->size)
+        store_words(pixel, ring->type, constant);
+}
+
+/* Fills the columns beyond the image, in the rows of a ring that a pass has just written. */
+static void fill_border(const struct lines *ring, const struct pass_state *state,
+                        uint8_t *const *entry, int rows)
 {
     ptrdiff_t size = ring->size;
-    for (int column = from; column < from + ring->pad; column++) {
-        int inside = edge_index(column, width, ring->edge);
-        if (inside < 0)
-            store_words(span + (column - x) * size, ring->type, ring->constant);
+    if (ring->edge == EDGE_CONSTANT) {
+        for (; rows > 0; rows--, entry += VXL_PORTS) {
+            if (state->at_left)
+                fill_constant(ring, ring->constant, *entry - ring->pad * size, ring->pad);
+            if (state->at_right)
+                fill_constant(ring, ring->constant, *entry + state->row.count * size, ring->pad);
+        }
+    } else if (size == 1) {
+        extend_rows(ring, state, entry, rows, 1);
+    } else if (size == 2) {
+        extend_rows(ring, state, entry, rows, 2);
+    } else if (size == 4) {
+        extend_rows(ring, state, entry, rows, 4);
+    } else {
+        extend_rows(ring, state, entry, rows, size);
+    }
+}
+
+static void touch_up(const struct piece *piece, const struct pass *pass,
+                     const struct pass_state *state, uint8_t *const *outs, int rows)
+{
+    static vxl_bytes_f *const saturate[] = VXL_WIDE_BY_ISA(saturate_mask);
+    for (int port = 0; port < VXL_PORTS; port++) {
+        const struct lines *ring = pass->out[port];
+        if (!ring)
+            continue;
+        for (int i = 0; ring->is_mask && i < rows; i++)
+            saturate[piece->group->step->isa](outs[i * VXL_PORTS + port], state->row.count);
+        if (ring->pad)
+            fill_border(ring, state, outs + port, rows);
+    }
+}
+
+static void run_rows(const struct piece *piece, const struct pass *pass, struct pass_state *state,
+                     int y, int rows)
+{
+    struct vxl_row *row = &state->row;
+    uint8_t **lines = table_at(piece, pass->table, y - state->table_row);
+    uint8_t **outs = table_at(piece, pass->outs, y - state->table_row);
+    row->rows_made = &state->rows_made;
+    for (ptrdiff_t i = 0; i < rows; i += state->rows_made) {
+        state->rows_made = 1;
+        row->more_rows = rows - 1 - (int)i;
+        row->more_out = outs + (i + 1) * VXL_PORTS;
+        row->y = y + (int)i;
+        memcpy(row->out, outs + i * VXL_PORTS, sizeof(row->out));
+        if (pass->function)
+            pass->function(row, (const uint8_t *const *)lines + i * VXL_PORTS);
         else
-            copy_pixel(span + (column - x) * size, span + (inside - x) * size, size);
+            memcpy(row->out[0], lines[i * VXL_PORTS], (size_t)row->count * pass->out[0]->size);
+    }
+    if (pass->touches_up)
+        touch_up(piece, pass, state, outs, rows);
+}
+
+/* At each tick, a pass is at the row that is its lead further down. */
+static void run_ticks(const struct piece *piece, struct pass_state *states)
+{
+    const struct group *group = piece->group;
+    const struct pass *passes = group->passes;
+    int first = piece->y0;
+    for (unsigned i = 0; i < group->pass_count; i++) {
+        first = VXL_MIN(first, states[i].first_row - passes[i].lead);
+        memset(table_at(piece, passes[i].outs, 0), 0,
+               VXL_MIN(TABLE_ROWS, group->height) * sizeof(states->row.out));
+    }
+    for (int tick = first; tick < piece->y1; tick += group->batch) {
+        for (unsigned i = 0; i < group->pass_count && (tick - first) % TABLE_ROWS == 0; i++)
+            fill_tables(piece, &passes[i], &states[i], tick);
+        for (unsigned i = 0; i < group->pass_count; i++) {
+            int y = row_from(&passes[i], &states[i], tick);
+            int end = row_from(&passes[i], &states[i], tick + group->batch);
+            if (y < end)
+                run_rows(piece, &passes[i], &states[i], y, end - y);
+        }
+    }
+}
+
+/* Whether the plain group's rows touch, in all its images, and may run as one. */
+static bool rows_join(const struct pass *pass, ptrdiff_t width)
+{
+    bool joins = pass->stage->anywhere;
+    for (int port = 0; port < VXL_PORTS; port++) {
+        const struct lines *from = pass->in[port].lines, *to = pass->out[port];
+        joins &= !from || from->view.pitch == width * from->size;
+        joins &= !to || to->view.pitch == width * to->size;
+    }
+    return joins;
+}
+
+/* Runs a plain group on `count` pixels from (x, y). */
+static void run_span(const struct piece *piece, const struct pass *pass, struct vxl_row *row)
+{
+    bool streams = piece->group->streams;
+    uint8_t **lines = table_at(piece, pass->table, 0);
+    for (int port = 0; port < VXL_PORTS; port++) {
+        if (pass->in[port].lines)
+            lines[port] = pixel_at(piece, pass->in[port].lines, row->x, row->y);
+        if (pass->out[port])
+            row->out[port] =
+                streams ? piece->scratch + piece->group->staging + (size_t)port * 2 * STAGING_BYTES
+                        : pixel_at(piece, pass->out[port], row->x, row->y);
+    }
+    pass->function(row, (const uint8_t *const *)lines);
+    for (int port = 0; port < VXL_PORTS && streams; port++)
+        if (pass->out[port])
+            vxl_stream(pixel_at(piece, pass->out[port], row->x, row->y), row->out[port],
+                       (size_t)row->count * pass->out[port]->size);
+}
+
+/* Takes that many rows as one, in spans. The last span has any remainder that is too short to stand
+ * alone. */
+static void run_spans(const struct piece *piece, const struct pass *pass, struct pass_state *state,
+                      int rows)
+{
+    struct vxl_row *row = &state->row;
+    int first = row->x, width = row->count, span = piece->group->span;
+    for (row->y = state->first_row; row->y < state->end_row; row->y += rows) {
+        int end = first + width * VXL_MIN(rows, state->end_row - row->y);
+        for (row->x = first; row->x < end; row->x += row->count) {
+            row->count = end - row->x < span + VXL_MAX_LANES ? end - row->x : span;
+            run_span(piece, pass, row);
+        }
     }
 }
 
@@ -98,34 +298,24 @@ static void start_pass(const struct piece *piece, struct pass *pass, struct pass
     const struct group *group = piece->group;
     int x0 = VXL_MAX(piece->x0 - pass->halo, -pass->overhang);
     int x1 = VXL_MIN(piece->x1 + pass->halo, group->width + pass->overhang);
-    *state = (struct pass_state){
-        .row = {.x = x0,
-                .count = x1 - x0,
-                .channels = pass->channels,
-                .in_pitch = pass->in[0].lines ? pass->in[0].lines->view.pitch : 0,
-                .out_pitch = pass->out[0] ? pass->out[0]->view.pitch : 0,
-                .stage = pass->stage,
-                .sources = pass->sources,
-                .totals = (struct totals *)(piece->scratch + pass->totals),
-                .bins = pass->bins,
-                .bin_pitch = pass->bin_pitch},
-        .table = (const uint8_t **)(piece->scratch + pass->table),
-        .first_row = VXL_MAX(piece->y0 - pass->lead, 0),
-        .end_row = VXL_MIN(piece->y1 + pass->lead, group->height),
-    };
+    state->row = pass->row;
+    state->row.x = x0;
+    state->row.count = x1 - x0;
+    state->row.totals = (struct totals *)(piece->scratch + pass->totals);
+    state->first_row = VXL_MAX(piece->y0 - pass->lead, 0);
+    state->end_row = VXL_MIN(piece->y1 + pass->lead, group->height);
+    state->at_left = x0 == 0;
+    state->at_right = x1 == group->width;
     if (pass->totals)
         keep_to_valid(pass, state);
-    for (int port = 0; port < VXL_PORTS; port++) {
-        const struct input *input = &pass->in[port];
-        const struct lines *constants = input->constant_row;
-        if (constants &&
-            (state->first_row < pass->radius_y || state->end_row + pass->radius_y > group->height))
-            for (int x = piece->x0 - constants->reach; x < piece->x1 + constants->reach; x++)
-                store_words(pixel_at(piece, constants, x, 0), constants->type, input->constant);
-        /* As if the row before the first had just run. */
-        for (int dy = 1 - pass->radius_y; dy <= pass->radius_y && input->lines; dy++)
-            state->table[dy * VXL_PORTS + port] =
-                input_at(piece, input, state->row.x, state->first_row - 1 + dy);
+    bool meets_border =
+        state->first_row < pass->radius_y || state->end_row + pass->radius_y > group->height;
+    for (int port = 0; port < VXL_PORTS && meets_border; port++) {
+        const struct lines *row = pass->in[port].constant_row;
+        if (row)
+            fill_constant(row, pass->in[port].constant,
+                          pixel_at(piece, row, piece->x0 - row->reach, 0),
+                          piece->x1 - piece->x0 + 2 * row->reach);
     }
     if (pass->memo)
         state->row.memo = piece->scratch + pass->memo;
@@ -136,79 +326,6 @@ static void start_pass(const struct piece *piece, struct pass *pass, struct pass
         emitter->list_count = &pass->emitted;
         emitter->count = 0;
         state->row.emitter = emitter;
-    }
-}
-
-static void run_row(const struct piece *piece, const struct pass *pass, struct pass_state *state,
-                    int y)
-{
-    struct vxl_row *row = &state->row;
-    const uint8_t **table = state->table;
-    int radius = pass->radius_y, width = piece->group->width;
-    for (int port = 0; port < VXL_PORTS; port++) {
-        if (pass->in[port].lines) {
-            for (int dy = -radius; dy < radius; dy++)
-                table[dy * VXL_PORTS + port] = table[(dy + 1) * VXL_PORTS + port];
-            table[radius * VXL_PORTS + port] = input_at(piece, &pass->in[port], row->x, y + radius);
-        }
-        if (pass->out[port])
-            row->out[port] = pixel_at(piece, pass->out[port], row->x, y);
-    }
-    row->y = y;
-    if (pass->function)
-        pass->function(row, table);
-    else
-        memcpy(row->out[0], table[0], (size_t)row->count * pass->out[0]->size);
-    for (int port = 0; port < VXL_PORTS; port++) {
-        const struct lines *ring = pass->out[port];
-        static vxl_bytes_f *const saturate[] = VXL_WIDE_BY_ISA(saturate_mask);
-        if (!ring)
-            continue;
-        if (ring->is_mask)
-            saturate[piece->group->step->isa](row->out[port], row->count);
-        if (!ring->pad)
-            continue;
-        if (row->x == 0)
-            fill_border(ring, row->out[port], row->x, -ring->pad, width);
-        if (row->x + row->count == width)
-            fill_border(ring, row->out[port], row->x, width, width);
-    }
-}
-
-/* Without rings or a window, each row's addresses follow from the last. */
-static void run_plain_rows(const struct piece *piece, const struct pass *pass,
-                           struct pass_state *state)
-{
-    struct vxl_row *row = &state->row;
-    const uint8_t **table = state->table;
-    ptrdiff_t in_pitches[VXL_PORTS] = {}, out_pitches[VXL_PORTS] = {};
-    const uint8_t *in[VXL_PORTS] = {};
-    uint8_t *out[VXL_PORTS] = {};
-    int ports = 0, width = row->count;
-    bool joins = pass->stage->anywhere;
-    for (int port = 0; port < VXL_PORTS; port++) {
-        const struct lines *from = pass->in[port].lines, *to = pass->out[port];
-        if (from) {
-            in[port] = pixel_at(piece, from, row->x, 0);
-            in_pitches[port] = from->view.pitch;
-            joins &= from->view.pitch == (ptrdiff_t)width * from->size;
-        }
-        if (to) {
-            out[port] = pixel_at(piece, to, row->x, 0);
-            out_pitches[port] = to->view.pitch;
-            joins &= to->view.pitch == (ptrdiff_t)width * to->size;
-        }
-        ports = from || to ? port + 1 : ports;
-    }
-    int rows = joins ? VXL_MAX(1, VXL_MAX_SUMMED_SPAN / width) : 1;
-    for (int y = state->first_row; y < state->end_row; y += rows) {
-        row->count = width * VXL_MIN(rows, state->end_row - y);
-        for (int port = 0; port < ports; port++) {
-            table[port] = in[port] ? in[port] + y * in_pitches[port] : nullptr;
-            row->out[port] = out[port] ? out[port] + y * out_pitches[port] : nullptr;
-        }
-        row->y = y;
-        pass->function(row, table);
     }
 }
 
@@ -225,20 +342,17 @@ static void run_piece(const void *job, unsigned task, unsigned worker)
         .y1 = (int)((int64_t)group->height * (band + 1) / group->bands),
     };
     struct pass_state *states = (struct pass_state *)piece.scratch;
-    int first = piece.y0;
-    for (unsigned i = 0; i < group->pass_count; i++) {
+    for (unsigned i = 0; i < group->pass_count; i++)
         start_pass(&piece, &group->passes[i], &states[i]);
-        first = VXL_MIN(first, states[i].first_row - group->passes[i].lead);
-    }
-    if (group->is_plain)
-        run_plain_rows(&piece, group->passes, states);
-    for (int tick = first; tick < piece.y1 && !group->is_plain; tick++) {
-        for (unsigned i = 0; i < group->pass_count; i++) {
-            int y = tick + group->passes[i].lead;
-            if (y >= states[i].first_row && y < states[i].end_row)
-                run_row(&piece, &group->passes[i], &states[i], y);
-        }
-    }
+    int width = states->row.count;
+    if (group->is_plain && rows_join(group->passes, width))
+        run_spans(&piece, group->passes, states, VXL_MAX(1, VXL_MAX_SUMMED_SPAN / width));
+    else if (group->streams)
+        run_spans(&piece, group->passes, states, 1);
+    else
+        run_ticks(&piece, states);
+    if (group->streams)
+        vxl_finish_streaming();
     for (unsigned i = 0; i < group->pass_count; i++)
         if (states[i].row.emitter)
             flush_emitter(states[i].row.emitter);
@@ -255,6 +369,22 @@ static void bind_sources(struct pass *pass)
         pass->sources[port].pixels = vxl_view_row(view, 0);
         pass->sources[port].pitch = view.pitch;
     }
+}
+
+/* What all the pieces of a run have in common. */
+static void bind_pass(struct pass *pass)
+{
+    pass->row.channels = pass->channels;
+    pass->row.in_pitch = pass->in[0].lines ? pass->in[0].lines->view.pitch : 0;
+    pass->row.out_pitch = pass->out[0] ? pass->out[0]->view.pitch : 0;
+    pass->row.stage = pass->test ? pass->test : pass->stage;
+    pass->row.sources = pass->sources;
+    pass->row.bins = pass->bins;
+    pass->row.bin_pitch = pass->bin_pitch;
+    if (pass->test)
+        vxl_move_test(pass);
+    if (pass->stage)
+        bind_sources(pass);
 }
 
 static void merge_totals(const struct group *group, const struct pass *pass)
@@ -285,8 +415,7 @@ void vxl_group_run(struct group *group)
         if (lines->image)
             lines->view = vxl_image_view((vx_image)*lines->image, VXL_HOST);
     for (struct pass *pass = group->passes; pass < end; pass++)
-        if (pass->stage)
-            bind_sources(pass);
+        bind_pass(pass);
     uint8_t *scratch = vxl_view_row(group->step->scratch, 0);
     for (struct pass *pass = group->passes; pass < end; pass++)
         for (unsigned worker = 0; pass->totals && worker < group->step->threads; worker++)

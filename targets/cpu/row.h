@@ -73,6 +73,11 @@ struct vxl_row {
      * that is zero when a run starts, then that much for each of count + VXL_MAX_LANES columns,
      * and memo_extra. */
     void *memo;
+    /* The function may go on to this many further rows, and then counts them in rows_made. Each has
+     * its entries VXL_PORTS further on in `lines`, and the next VXL_PORTS of more_out as `out`. */
+    int more_rows;
+    uint8_t *const *more_out;
+    int *rows_made;
 };
 
 /* With the usual sizes known, no call is left. */

@@ -288,11 +288,23 @@ INLINE void count_i32(const struct site *p, vi32 bin)
         count_lane(p, lane, pitch, each[lane]);
 }
 
+INLINE void move_to_row(struct site *p, const uint8_t *const *lines, uint8_t *const *out)
+{
+    p->lines = lines;
+    p->fresh = ALL_FRESH;
+    _Pragma("GCC unroll 32") for (int i = 0; i < (int)VXL_COUNT(p->near); i++)
+    {
+        p->near[i] = lines[i - VXL_NEAR_ROWS * VXL_PORTS];
+        if (i < VXL_PORTS)
+            p->out[i] = out[i];
+    }
+}
+
 /* What a body does not use is never copied. */
 INLINE void start_site(struct site *p, const struct vxl_row *row, const uint8_t *const *lines,
                        int channels)
 {
-    p->lines = lines;
+    move_to_row(p, lines, row->out);
     p->row = row;
     p->near_rows = VXL_NEAR_ROWS;
     p->channels = channels;
@@ -302,12 +314,9 @@ INLINE void start_site(struct site *p, const struct vxl_row *row, const uint8_t 
     p->out_pitch = row->out_pitch;
     p->radius_x = row->stage->radius_x;
     p->radius_y = row->stage->radius_y;
-    p->fresh = ALL_FRESH;
-    _Pragma("GCC unroll 32") for (int i = 0; i < (int)VXL_COUNT(p->near); i++)
+    _Pragma("GCC unroll 16") for (int i = 0; i < VXL_ARGS; i++)
     {
-        p->near[i] = lines[i - VXL_NEAR_ROWS * VXL_PORTS];
         if (i < VXL_PORTS) {
-            p->out[i] = row->out[i];
             p->sources[i].pixels = row->sources[i].pixels;
             p->sources[i].pitch = row->sources[i].pitch;
             p->sources[i].width = row->sources[i].width;
@@ -316,8 +325,7 @@ INLINE void start_site(struct site *p, const struct vxl_row *row, const uint8_t 
         }
         if (i < VXL_CONSTANTS)
             p->constants[i] = row->stage->constants[i];
-        if (i < VXL_ARGS)
-            p->args[i] = row->stage->args[i].i;
+        p->args[i] = row->stage->args[i].i;
     }
 }
 
@@ -328,6 +336,12 @@ INLINE void start_site(struct site *p, const struct vxl_row *row, const uint8_t 
 #define INDEPENDENT _Pragma("GCC ivdep") _Pragma("GCC unroll 2")
 #endif
 
+/* The bits of `count` lanes from the first. Both are below VXL_MAX_LANES. */
+INLINE uint64_t lane_run(size_t first, size_t count)
+{
+    return (((uint64_t)1 << count % VXL_MAX_LANES) - 1) << first % VXL_MAX_LANES;
+}
+
 /* Vectors start at multiples of their width in the image, where rows are aligned. One more at
  * either end overlaps those, so that it ends where the span does. */
 INLINE void sweep(void (*body)(const struct site *), int lanes, int channels,
@@ -336,21 +350,28 @@ INLINE void sweep(void (*body)(const struct site *), int lanes, int channels,
     struct site p;
     struct running running;
     start_site(&p, row, lines, channels);
-    start_running(&running);
     p.running = &running;
     ptrdiff_t count = (ptrdiff_t)row->count * channels, start = VXL_MIN(-p.x & (lanes - 1), count);
     ptrdiff_t end = count - ((count - start) & (lanes - 1));
-    INDEPENDENT
-    for (p.index = start; p.index < end; p.index += lanes)
-        body(&p);
-    for (int side = start == 0; side <= (end < count); side++) {
-        ptrdiff_t from = side ? end : 0, to = side ? count : start;
-        ptrdiff_t last = VXL_MAX(count - lanes, -(ptrdiff_t)row->before * channels);
-        p.index = side ? last : VXL_MIN(last, 0);
-        p.fresh = (((uint64_t)1 << (to - from)) - 1) << (from - p.index);
-        body(&p);
+    ptrdiff_t last = VXL_MAX(count - lanes, -(ptrdiff_t)row->before * channels);
+    for (ptrdiff_t more = 0, more_rows = row->more_rows;; more++) {
+        start_running(&running);
+        INDEPENDENT
+        for (p.index = start; p.index < end; p.index += lanes)
+            body(&p);
+        for (int side = start == 0; side <= (end < count); side++) {
+            ptrdiff_t from = side ? end : 0, to = side ? count : start;
+            p.index = side ? last : VXL_MIN(last, 0);
+            p.fresh = lane_run(from - p.index, to - from);
+            body(&p);
+        }
+        finish_running(&running, row->totals);
+        if (more == more_rows)
+            return;
+        move_to_row(&p, p.lines + VXL_PORTS, row->more_out + more * VXL_PORTS);
+        p.y++;
+        *row->rows_made = (int)more + 2;
     }
-    finish_running(&running, row->totals);
 }
 
 #define BODY(name, bits) SWEPT_BODY(name, bits, 1)

@@ -24,6 +24,15 @@ BINARY_WORD(vi16, multiply_q15_i16, vqrdmulhq_s16)
 
 #undef BINARY_WORD
 
+INLINE vi16 abs_i16(vi16 value)
+{
+    return vabsq_s16(value);
+}
+INLINE vi32 abs_i32(vi32 value)
+{
+    return vabsq_s32(value);
+}
+
 INLINE vi16 multiply_high_i16(vi16 a, vi16 b)
 {
     return vuzp2q_s16((vi16)vmull_s16(vget_low_s16(a), vget_low_s16(b)),

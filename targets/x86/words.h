@@ -32,6 +32,15 @@ BINARY_WORD(vi16, multiply_high_i16, mulhi_epi16)
 BINARY_WORD(vu16, multiply_high_u16, mulhi_epu16)
 BINARY_WORD(vi16, multiply_q15_i16, mulhrs_epi16)
 
+INLINE vi16 abs_i16(vi16 value)
+{
+    return (vi16)X86(abs_epi16)((vint)value);
+}
+INLINE vi32 abs_i32(vi32 value)
+{
+    return (vi32)X86(abs_epi32)((vint)value);
+}
+
 INLINE vu32 multiply_high_u32(vu32 a, vu32 b)
 {
     vint evens = X86(srli_epi64)(X86(mul_epu32)((vint)a, (vint)b), 32);
