@@ -15,6 +15,12 @@ INLINE uint64_t test_run(const uint8_t *pixels, int type)
             bits |= lane_bits_u8(greater_u8(load_u8(pixels + i), splat_u8(0))) << i;
         return bits;
     }
+    vi32 any = splat_i32(0);
+    UNROLL
+    for (int i = 0; i < RUN; i += LANES_32)
+        any |= load_i32(pixels + i * sizeof(float), type);
+    if (!any_i32(any != 0))
+        return 0;
     UNROLL
     for (int i = 0; i < RUN; i += LANES_32) {
         vf32 strength = f32_of_bits(load_i32(pixels + i * sizeof(float), type));
@@ -35,12 +41,11 @@ INLINE void find(const struct vxl_row *row, const uint8_t *line, int type, int f
         if (!bits)
             continue;
         int32_t strengths[RUN];
-        for (int i = 0; i < RUN; i += LANES_32) {
-            vi32 value = load_i32(pixels + i * pixel_size(type), type);
+        for (int i = 0; i < RUN && type == PIXEL_U8; i += LANES_32)
             store_i32((uint8_t *)(strengths + i), PIXEL_S32,
-                      type == PIXEL_U8 ? bits_of_f32(to_f32(value - 1)) : value);
-        }
-        vxl_emit(row->emitter, row->x + start, row->y, bits, strengths);
+                      bits_of_f32(to_f32(load_i32(pixels + i, type) - 1)));
+        vxl_emit(row->emitter, row->x + start, row->y, bits,
+                 type == PIXEL_U8 ? strengths : (const int32_t *)pixels);
     }
 }
 

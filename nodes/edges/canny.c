@@ -99,7 +99,8 @@ static vx_reference add_grading(struct vxl_plan *plan, vx_node node)
     };
     int ports = variant->grade == &canny_grade_fine ? 3 : 2;
     for (int port = 0; port < ports; port++)
-        measure.out[port] = grade.in[port] = vxl_add_image(plan, input, variant->format);
+        measure.out[port] = grade.in[port] =
+            vxl_add_image(plan, input, port == DIRECTION ? S16 : variant->format);
 
     vxl_add_stage(plan, node, &sobel);
     vxl_add_stage(plan, node, &measure);

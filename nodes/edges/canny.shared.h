@@ -1,6 +1,13 @@
 #ifndef VXL_NODES_EDGES_CANNY_SHARED_H
 #define VXL_NODES_EDGES_CANNY_SHARED_H
 
+/* The ports between measuring and suppression. An L2 magnitude is squared. */
+enum {
+    MAGNITUDE,
+    DIRECTION,
+    FINE
+};
+
 /* The pixels that suppression gives to hysteresis. */
 enum {
     GRADE_NONE,

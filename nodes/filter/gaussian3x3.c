@@ -1,7 +1,10 @@
 #include "nodes/node.h"
 
-VXL_BODY(gaussian3x3_columns, "nodes/filter/gaussian3x3.body.c");
-VXL_BODY(gaussian3x3_rows, "nodes/filter/gaussian3x3.body.c");
+#define BODIES "nodes/filter/gaussian3x3.body.c"
+VXL_BODY(gaussian3x3_columns, BODIES);
+VXL_BODY(gaussian3x3_rows, BODIES);
+VXL_BODY(gaussian3x3_byte_columns, BODIES);
+VXL_BODY(gaussian3x3_byte_rows, BODIES);
 
 enum {
     INPUT,
@@ -17,15 +20,17 @@ static const vxl_signature_t signatures[] = {{{U8, U8}}};
 
 static void expand(struct vxl_plan *plan, vx_node node)
 {
+    /* A GPU has no narrow lanes to gain from. */
+    bool in_bytes = vxl_expansion_place(plan) == VXL_HOST;
     const struct vxl_stage stage = {
         .access = VXL_ACCESS_WINDOW,
         .in = {node->params[INPUT]},
         .out = {node->params[OUTPUT]},
         .radius_x = 1,
         .radius_y = 1,
-        .columns = &gaussian3x3_columns,
-        .column_formats = {S16},
-        .body = &gaussian3x3_rows,
+        .columns = in_bytes ? &gaussian3x3_byte_columns : &gaussian3x3_columns,
+        .column_formats = {in_bytes ? U8 : S16, in_bytes ? U8 : 0},
+        .body = in_bytes ? &gaussian3x3_byte_rows : &gaussian3x3_rows,
     };
     vxl_add_stage(plan, node, &stage);
 }

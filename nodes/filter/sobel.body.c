@@ -68,15 +68,29 @@ BODY(sobel5_rows, 16)
     sobel_rows(p, 2);
 }
 
-/* Reaches 10 * 64 * 255, which needs the wider lanes. */
-BODY(sobel7_rows, 32)
+/* Writes a + weight * b. */
+INLINE void out_wide_sum(const struct site *p, int port, vi16 a, int weight, vi16 b)
 {
-#define ACROSS(i) in_i32(p, SMOOTHED, PIXEL_S16, i, 0)
-#define DOWN(i) in_i32(p, DERIVATIVE, PIXEL_S16, i, 0)
-    if (wanted(p, GRAD_X))
-        out_i32(p, GRAD_X, PIXEL_S32, DIFFERENTIATE(ACROSS, 3));
-    if (wanted(p, GRAD_Y))
-        out_i32(p, GRAD_Y, PIXEL_S32, SMOOTH(DOWN, 3));
+    out_parts_i32(p, port, PIXEL_S32, multiply_add_i16(a, splat_i16(1), b, splat_i16(weight), 0),
+                  multiply_add_i16(a, splat_i16(1), b, splat_i16(weight), 1));
+}
+
+/* Reaches 10 * 64 * 255, so each filter is split into two sums that fit 16 bits:
+ *
+ *   -1 0 -1 0 1 0 1  +  4 * ( 0 -1 -1 0 1 1 0 )   of values up to 64 * 255
+ *    1 1  0 0 0 1 1  +  5 * ( 0  1  3 4 3 1 0 )   of values within 10 * 255 of 0 */
+BODY(sobel7_rows, 16)
+{
+#define ACROSS(i) (in_i16(p, SMOOTHED, PIXEL_S16, i, 0) - in_i16(p, SMOOTHED, PIXEL_S16, -(i), 0))
+#define DOWN(i) (in_i16(p, DERIVATIVE, PIXEL_S16, i, 0) + in_i16(p, DERIVATIVE, PIXEL_S16, -(i), 0))
+    if (wanted(p, GRAD_X)) {
+        vi16 near = ACROSS(1);
+        out_wide_sum(p, GRAD_X, ACROSS(3) + near, 4, ACROSS(2) + near);
+    }
+    if (wanted(p, GRAD_Y)) {
+        vi16 far = DOWN(2), centre = in_i16(p, DERIVATIVE, PIXEL_S16, 0, 0);
+        out_wide_sum(p, GRAD_Y, DOWN(3) + far, 5, far + 3 * DOWN(1) + 4 * centre);
+    }
 #undef ACROSS
 #undef DOWN
 }
