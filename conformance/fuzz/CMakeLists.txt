@@ -1,5 +1,10 @@
 option(VXLITE_FUZZ "Build the libFuzzer targets, which need Clang 22 and its runtime libraries" OFF)
 set(VXLITE_FUZZ_SECONDS 600 CACHE STRING "How long the target fuzz runs each of them")
+
+# Never built: it puts the files in the compilation database, for clang-tidy.
+file(GLOB own_sources CONFIGURE_DEPENDS *.c)
+add_library(fuzz_sources OBJECT EXCLUDE_FROM_ALL ${own_sources})
+target_include_directories(fuzz_sources PRIVATE ${PROJECT_SOURCE_DIR})
 if(NOT VXLITE_FUZZ OR NOT VXLITE_RUNNER)
   return()
 endif()
