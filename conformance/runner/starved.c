@@ -40,14 +40,14 @@ void *malloc(size_t size)
     return fails_now(size) ? nullptr : counted(__libc_malloc(size));
 }
 
-void *calloc(size_t count, size_t size)
+void *calloc(size_t nmemb, size_t size)
 {
-    return fails_now(count * size) ? nullptr : counted(__libc_calloc(count, size));
+    return fails_now(nmemb * size) ? nullptr : counted(__libc_calloc(nmemb, size));
 }
 
-void *realloc(void *block, size_t size)
+void *realloc(void *ptr, size_t size)
 {
-    return !block ? malloc(size) : fails_now(size) ? nullptr : __libc_realloc(block, size);
+    return !ptr ? malloc(size) : fails_now(size) ? nullptr : __libc_realloc(ptr, size);
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
@@ -55,18 +55,18 @@ void *aligned_alloc(size_t alignment, size_t size)
     return fails_now(size) ? nullptr : counted(__libc_memalign(alignment, size));
 }
 
-int posix_memalign(void **block, size_t alignment, size_t size)
+int posix_memalign(void **memptr, size_t alignment, size_t size)
 {
     void *made = aligned_alloc(alignment, size);
     if (made)
-        *block = made;
+        *memptr = made;
     return made ? 0 : ENOMEM;
 }
 
-void free(void *block)
+void free(void *ptr)
 {
-    watch.live -= block != nullptr;
-    __libc_free(block);
+    watch.live -= ptr != nullptr;
+    __libc_free(ptr);
 }
 
 #pragma GCC visibility pop

@@ -229,7 +229,8 @@ bool update_values(const struct engine *engine, struct instance *instance, size_
         const char *name = job->inputs[i].port->name;
         if (!has_own_value(&job->inputs[i]))
             continue;
-        if (!donor && !(donor = build_graph(engine, instance, source)))
+        donor = donor ? donor : build_graph(engine, instance, source);
+        if (!donor)
             return false;
         *is_held = copy_value(vxlGetGraphObject(job->file, name), instance->objects[i]) ||
                    VXY_FAIL("'%s' has another size, or more items than its capacity", name);

@@ -10,9 +10,10 @@ static bool remove_leftover(const char *temporary, bool wait)
     int descriptor = vxy_open_locked(temporary, O_RDONLY, wait);
     if (descriptor < 0)
         return errno == ENOENT;
-    bool ok = unlink(temporary) == 0;
+    int error = unlink(temporary) == 0 ? 0 : errno;
     close(descriptor);
-    return ok;
+    errno = error;
+    return error == 0;
 }
 
 static bool name_temporary(struct vxy_pending *to, const char *path)

@@ -94,7 +94,8 @@ static const struct vxy_data *next_for_argument(struct step *step)
 static const struct vxy_data *next_awaited(struct step *step)
 {
     for (; step->argument < step->node->argument_count; step->argument++, step->cursor = 0) {
-        if ((step->awaits = next_for_argument(step)))
+        step->awaits = next_for_argument(step);
+        if (step->awaits)
             return step->awaits;
     }
     return nullptr;

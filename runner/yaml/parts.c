@@ -146,7 +146,8 @@ static bool index_root(struct vxy_pool *pool, struct vxy_data *root)
     size_t count = 0;
     for (const struct vxy_data *part = root; part; part = part->next_relative)
         count += part->writer != nullptr;
-    if (!(root->writes = vxy_allocate(pool, count, sizeof *root->writes)))
+    root->writes = vxy_allocate(pool, count, sizeof *root->writes);
+    if (!root->writes)
         return false;
     for (const struct vxy_data *part = root; part; part = part->next_relative) {
         if (part->writer)

@@ -57,9 +57,11 @@ static int compare_names(const void *a, const void *b)
 
 void **vxy_enter(struct vxy_pool *pool, struct vxy_index *index, const char *name)
 {
-    struct named *entry = vxy_allocate(pool, 1, sizeof *entry);
-    if (!entry || !(entry->name = vxy_copy_text(pool, name)))
+    const char *copy = vxy_copy_text(pool, name);
+    struct named *entry = copy ? vxy_allocate(pool, 1, sizeof *entry) : nullptr;
+    if (!entry)
         return nullptr;
+    entry->name = copy;
     struct named **slot = tsearch(entry, &index->tree, compare_names);
     if (!vxy_allocated(slot))
         return nullptr;
