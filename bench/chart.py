@@ -31,10 +31,14 @@ def frame(axes: Axes, title: str, labels: Sequence[str]) -> None:
     axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=2, frameon=False)
 
 
-def mark(axes: Axes, ratios: Sequence[float], color: str, label: str) -> None:
+def mark(axes: Axes, ratios: Sequence[float], color: str, label: str, column: int = 0) -> None:
+    """A dot on each line, and its value in a column on the right."""
     axes.plot(ratios, range(len(ratios)), "o", color=color, label=label)
     for line, ratio in enumerate(ratios):
-        axes.text(ratio, line - 0.2, f"{ratio:.1f}", color=color, ha="center", fontsize=8)
+        place = 1.11 + 0.13 * column, line, f"{ratio:.1f}"
+        axes.text(
+            *place, color=color, ha="right", va="center", transform=axes.get_yaxis_transform()
+        )
 
 
 def draw(path: Path, size: str, nodes: Mapping[str, list[float]], graphs: Sequence[Row]) -> None:
@@ -44,12 +48,12 @@ def draw(path: Path, size: str, nodes: Mapping[str, list[float]], graphs: Sequen
     graphs = sorted(graphs, key=lambda row: row.graph / row.halide)
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "vxlite", "font.size": 9}):
         figure = Figure((8.5, 4.8), layout="constrained")
-        left, right = figure.subplots(1, 2)
+        left, right = figure.subplots(1, 2, gridspec_kw={"wspace": 0.08})
         dots = [(ratio, line) for line, family in enumerate(order) for ratio in nodes[family]]
         left.plot(*zip(*dots, strict=True), ".", color="#a9c7e2", label="One node")
         mark(left, [means[family] for family in order], OPENCV, "Geometric mean")
         frame(left, f"Single nodes beside OpenCV, {size}", order)
         mark(right, [row.halide / row.graph for row in graphs], HALIDE, "Beside Halide")
-        mark(right, [row.ratio for row in graphs], OPENCV, "Beside OpenCV")
+        mark(right, [row.ratio for row in graphs], OPENCV, "Beside OpenCV", 1)
         frame(right, f"Fused graphs, {size}", [row.workload.partition("/")[2] for row in graphs])
         figure.savefig(path, metadata={"Date": None})

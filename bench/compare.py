@@ -122,7 +122,7 @@ def describe(row: Row) -> str:
 
     name = f"{row.workload} {row.border}"
     text = (
-        f"{name:44}{row.size:10}{row.input:6}{row.opencv:11.4f}{row.graph:11.4f}"
+        f"{name:43} {row.size:10}{row.input:6}{row.opencv:11.4f}{row.graph:11.4f}"
         f"{ratio(row.opencv, row.graph)}{ratio(row.opencv, row.vxu)}{row.agreement:7.1%}"
         f"{row.copy:10.4f}  {row.verdict}"
     )

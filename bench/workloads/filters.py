@@ -84,12 +84,18 @@ def gaussian(bench: Bench, size: int, dtype: DTypeLike, channels: int) -> Contes
     image = bench.picture(dtype, channels)
     ours, theirs = outputs(image)
     sigma = 0.15 * size + 0.35
+    blur = partial(
+        cv2.GaussianBlur, ksize=(size, size), sigmaX=sigma, borderType=bench.border.opencv
+    )
+
+    def agreement() -> float:
+        # OpenCV's own 16-bit result is up to 1.7 from the exact one.
+        return close(ours, blur(image.astype(np.float32)) if dtype is np.uint16 else theirs)
+
     return Contest(
         bench.node("vxlGaussianNode", image, size, sigma, ours, keys="input size sigma output"),
-        partial(
-            cv2.GaussianBlur, image, (size, size), sigma, theirs, borderType=bench.border.opencv
-        ),
-        partial(close, ours, theirs),
+        partial(blur, image, dst=theirs),
+        agreement,
     )
 
 

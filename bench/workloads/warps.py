@@ -55,7 +55,7 @@ def warp(bench: Bench, motion: str, sampling: str, form: str) -> Contest:
         )
     else:
         angle, zoom = MOTIONS[motion]
-        rows = cv2.getRotationMatrix2D((bench.width / 2, bench.height / 2), angle, 1 / zoom)
+        rows = cv2.getRotationMatrix2D((bench.width // 2, bench.height // 2), angle, 1 / zoom)
     name, flag = SAMPLINGS[sampling]
     node = bench.node(
         "vxWarpPerspectiveNode" if perspective else "vxWarpAffineNode",
