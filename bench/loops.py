@@ -24,7 +24,8 @@ INCLUDES = "-D_GNU_SOURCE -I. -Iinclude -Iinclude/vxlite"
 # Beyond this many times the least count for a vector's worth of bytes, a loop is out of line.
 OUT_OF_LINE = 1.6
 
-# Marks each copy of a body in the main loop, where all lanes are known to be fresh.
+# Marks each copy of a body, with a constant 1 in the main loop, where all lanes are fresh.
+# __builtin_constant_p would stop Clang from moving branches out of the loop.
 MARKED = """
 #include "targets/body.h"
 #define sweep(body, lanes, ...)                                                  \\
@@ -35,14 +36,14 @@ MARKED = """
     INLINE void name(const struct site *p);                                      \\
     INLINE void name##_marked(const struct site *p)                              \\
     {                                                                            \\
-        if (__builtin_constant_p(p->fresh))                                      \\
-            __asm__ volatile("/* site " #name " %c0 */" : : "i"(LANES_##bits));  \\
+        __asm__ volatile("/* site " #name " %c0 %1 */"                           \\
+                         : : "i"(LANES_##bits), "ir"(p->fresh == ALL_FRESH));    \\
         name(p);                                                                 \\
     }
 #define BODY(name, bits) MARK(name, bits) SWEPT_BODY(name, bits, 1)
 #define SAMPLE_BODY(name, bits) MARK(name, bits) SWEPT_BODY(name, bits, row->channels)
 """
-MARK = re.compile(r"site (\w+) (\d+)")
+MARK = re.compile(r"site (\w+) (\d+) [$#]?1\b")
 LABEL = re.compile(r"\.L\w+")
 NO_WAY_ON = re.compile(r"(jmpq?|retq?|br?)\b(?!\.)")
 CALL = re.compile(r"^(callq?|blr?)\s")
@@ -109,10 +110,25 @@ def flow(lines: list[str]) -> dict[int, list[int]]:
     return edges
 
 
+def within(lines: set[int], edges: Mapping[int, list[int]]) -> dict[int, list[int]]:
+    return {at: [to for to in edges.get(at, ()) if to in lines] for at in lines}
+
+
 def has_cycle(lines: set[int], edges: Mapping[int, list[int]]) -> bool:
-    inner = {at: [to for to in edges[at] if to in lines] for at in lines}
+    inner = within(lines, edges)
     backward = (at for at in lines if any(to <= at for to in inner[at]))
     return any(at in reachable([at], inner) for at in backward)
+
+
+def innermost_loop(
+    at: int, forward: Mapping[int, list[int]], backward: Mapping[int, list[int]]
+) -> set[int]:
+    """Of those that hold the line. A loop inside another goes round without the other's entry."""
+    loop = reachable([at], forward) & reachable([at], backward)
+    rest = {each for each in loop if loop.issuperset(backward[each])}
+    if at not in rest or rest == loop:
+        return loop
+    return innermost_loop(at, within(rest, forward), within(rest, backward)) or loop
 
 
 def find_loops(assembly: str) -> dict[str, Loop]:
@@ -131,7 +147,7 @@ def find_loops(assembly: str) -> dict[str, Loop]:
     marks = {at: mark for at, text in enumerate(lines) if (mark := MARK.match(text))}
     loops: dict[str, Loop] = {}
     for at, mark in marks.items():
-        cycle = reachable([at], forward) & reachable([at], backward)
+        cycle = innermost_loop(at, forward, backward)
         if not cycle:
             continue
         rest = cycle - marks.keys()
@@ -179,7 +195,9 @@ def remarks(loops: Mapping[Compiler, Loop]) -> list[str]:
     found = []
     for using, loop in loops.items():
         faults = [fault for fault in loop.faults() if fault != "nested" or not all_nested]
-        if (excess := costs[using] / min(costs.values())) > OUT_OF_LINE:
+        # NEON's interleaving loads would put AVX2 out of line.
+        rivals = [cost for other, cost in costs.items() if other.vector_bytes >= using.vector_bytes]
+        if (excess := costs[using] / min(rivals)) > OUT_OF_LINE:
             faults.append(f"{excess:.1f}x")
         found += [f"{using.name} {' '.join(faults)}"] if faults else []
     return found

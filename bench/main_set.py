@@ -9,7 +9,7 @@ PATTERNS = {
     "arithmetic": r"\w+ u8|(add|subtract|multiply) s16|multiply u8 by 1/255|weighted_average|phase",
     "colors": r"color_convert (nv12 to rgb|rgb to (rgbx|iyuv)|uyvy to rgb)|channel_\w+ rgbx?",
     "features": r"canny 3 l.|fast|suppression 3 .*|components 8|hough lines|corner_list|draw.*"
-    r"|harris_score 3",
+    r"|harris_score 3|harris corners",
     "filters": r"\w+3x3|convolve [35]x. to u8|(gaussian 7x7|filter2d 5x5) (u8x[13]|f32x1)"
     r"|gaussian 15x15 u8x1|bilateral 5x5 (u8x[13]|f32x1)|bilateral_filter 5x5 u8|sobel 3x3 f32",
     "points": r"gray u8x.|convert (u8 to f32|f32 to u8|u16 to u8)|convert_depth.*|\w+ u8"

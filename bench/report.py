@@ -23,7 +23,7 @@ MAIN_SIZE = "1920x1080"
 # The ratio to OpenCV that each should reach.
 GOALS = {
     "graphs/edges": 10,
-    "graphs/harris corners": 20,
+    "features/harris corners": 20,
     "features/canny 3 l1": 3,
     "gradients/sobel 7x7": 3,
     "warps/affine bilinear u8": 2,

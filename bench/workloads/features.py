@@ -144,6 +144,31 @@ def harris_score(block: int, bench: Bench) -> Contest:
     return Contest(ours, peer, lambda: share_within(score, theirs, 1e-6))
 
 
+def harris_corners(bench: Bench) -> Contest:
+    image, quality = bench.picture(), 0.01
+    threshold = quality * float(cv2.cornerHarris(image, 3, 3, 0.04).max())
+    scalars = [bench.scalar(np.float32(value)) for value in (threshold, 5, 0.04)]
+    corners = bench.create("vxCreateArray", "VX_TYPE_KEYPOINT", c_size_t(image.size // 4))
+    ours = bench.node("vxHarrisCornersNode", image, *scalars, 3, 3, corners, None)
+
+    def peer() -> Array:
+        return cv2.goodFeaturesToTrack(image, 0, quality, 5, useHarrisDetector=True, k=0.04)
+
+    def agreement() -> float:
+        found = set(bench.items(corners)[["x", "y"]].tolist())
+        theirs = set(map(tuple, peer().reshape(-1, 2).astype(int).tolist()))
+        # The two treat the image's edge differently.
+        inside = [
+            (x, y)
+            for x, y in found | theirs
+            if 5 < x < bench.width - 6 and 5 < y < bench.height - 6
+        ]
+        return float(np.mean([point in found and point in theirs for point in inside]))
+
+    # They also break ties differently.
+    return Contest(ours, peer, agreement, 0.9)
+
+
 def peaks(bench: Bench, count: int) -> Array:
     """The strongest local maxima of the Harris score, and 0 elsewhere."""
     score = cv2.cornerHarris(bench.picture(), 3, 3, 0.04)
@@ -199,6 +224,7 @@ WORKLOADS: Workloads = {
     "components 8": partial(components, 8),
     "hough lines": hough,
     **{f"harris_score {block}": partial(harris_score, block) for block in (3, 7)},
+    "harris corners": harris_corners,
     "corner_list": corner_list,
     "draw_corners": draw_corners,
 }

@@ -1,8 +1,7 @@
-"""Graphs of several nodes or stages."""
+"""Graphs of several nodes."""
 
 from __future__ import annotations
 
-from ctypes import c_size_t
 from functools import partial
 
 import cv2
@@ -10,7 +9,6 @@ import halide_graphs
 import numpy as np
 from contest import Bench, Contest, Ours, Workloads, share_within, zeros
 from halide_peer import rival
-from vxlite import Array
 
 REPLICATE = cv2.BORDER_REPLICATE
 
@@ -93,36 +91,10 @@ def preview(bench: Bench) -> Contest:
     return Contest(job, peer, lambda: share_within(ours, theirs, 1), 1, halide)
 
 
-def harris_corners(bench: Bench) -> Contest:
-    image, quality = bench.picture(), 0.01
-    threshold = quality * float(cv2.cornerHarris(image, 3, 3, 0.04).max())
-    scalars = [bench.scalar(np.float32(value)) for value in (threshold, 5, 0.04)]
-    corners = bench.create("vxCreateArray", "VX_TYPE_KEYPOINT", c_size_t(image.size // 4))
-    ours = bench.node("vxHarrisCornersNode", image, *scalars, 3, 3, corners, None)
-
-    def peer() -> Array:
-        return cv2.goodFeaturesToTrack(image, 0, quality, 5, useHarrisDetector=True, k=0.04)
-
-    def agreement() -> float:
-        found = set(bench.items(corners)[["x", "y"]].tolist())
-        theirs = set(map(tuple, peer().reshape(-1, 2).astype(int).tolist()))
-        # The two treat the image's edge differently.
-        inside = [
-            (x, y)
-            for x, y in found | theirs
-            if 5 < x < bench.width - 6 and 5 < y < bench.height - 6
-        ]
-        return float(np.mean([point in found and point in theirs for point in inside]))
-
-    # They also break ties differently.
-    return Contest(ours, peer, agreement, 0.9)
-
-
 WORKLOADS: Workloads = {
     "edges": edges,
     "harris score": harris_score,
     "unsharp": unsharp,
     "foreground": foreground,
     "preview": preview,
-    "harris corners": harris_corners,
 }
