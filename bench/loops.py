@@ -146,9 +146,11 @@ def find_loops(assembly: str) -> dict[str, Loop]:
             backward.setdefault(target, []).append(at)
     marks = {at: mark for at, text in enumerate(lines) if (mark := MARK.match(text))}
     loops: dict[str, Loop] = {}
+    cycles = {at: innermost_loop(at, forward, backward) for at in marks}
     for at, mark in marks.items():
-        cycle = innermost_loop(at, forward, backward)
-        if not cycle:
+        cycle = cycles[at]
+        # Unrolling leaves a copy outside the loop, which may lie in a loop over rows.
+        if not cycle or any(other and other < cycle for other in cycles.values()):
             continue
         rest = cycle - marks.keys()
         code = [lines[each] for each in sorted(rest) if not lines[each].endswith(":")]
