@@ -181,9 +181,9 @@ def loops_in(source: Path, *, using: Compiler, folder: Path) -> dict[str, Loop]:
     path.parent.mkdir(parents=True, exist_ok=True)
     inputs = [source, *source.parent.glob("*.h"), *(ROOT / "targets").rglob("*.h")]
     if not path.exists() or path.stat().st_mtime < max(file.stat().st_mtime for file in inputs):
-        command = [*using.command.split(), "-S", "-xc", "-", "-o", str(path)]
+        command = [*using.command.split(), "-S", "-xc", "-", "-o", "-"]
         text = f'{MARKED}#include "{source}"\n'
-        subprocess.run(command, input=text, text=True, cwd=ROOT, check=True)
+        path.write_text(subprocess.check_output(command, input=text, text=True, cwd=ROOT))
     loops = find_loops(path.read_text())
     if loops:
         estimate_cycles(list(loops.values()), using.core)
