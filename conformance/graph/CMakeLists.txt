@@ -9,3 +9,8 @@ else()
   vxlite_test(allocations SOURCES allocations.c fixture.c LIBRARIES vxlite_harness)
   set_property(TEST allocations APPEND PROPERTY LABELS cpu)
 endif()
+
+# The stand-in fills what it allocates, and stereo at its largest asks for gigabytes.
+if(NOT CMAKE_CROSSCOMPILING)
+  set_property(TEST graph_cuda APPEND PROPERTY ENVIRONMENT STANDIN_MEMORY_MB=1024)
+endif()

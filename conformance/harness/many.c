@@ -59,7 +59,8 @@ static void run_share(const struct campaign *campaign)
         int number = (round * campaign->shards + campaign->shard) * 2 + (turn + round) % 2;
         if (!is_in_graphs(op) || !run_graph(campaign, op, number))
             continue;
-        if (++progress->agreed % REPORT_EVERY == 0 || progress->agreed == share)
+        progress->agreed++;
+if (progress->agreed % REPORT_EVERY == 0 || progress->agreed == share)
             printf("%s: %d distinct random graphs agree\n", campaign->target, progress->agreed);
         fflush(stdout);
     }

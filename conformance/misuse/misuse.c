@@ -5,6 +5,7 @@
 
 #include "conformance/suite.h"
 
+/* A set of these is an unsigned. */
 enum fault {
     NONE = 0,
     NIL = 1,
@@ -38,7 +39,7 @@ static const struct {
 /* What is no fault after all. The calls are made, but may succeed. */
 static const struct {
     const char *function, *parameter;
-    enum fault faults;
+    unsigned faults;
 } allowed[] = {
     {"vxRelease*", "*", FAILED},
     {"vxRemoveNode", "*", FAILED},
@@ -72,7 +73,7 @@ static const char *const LOOK_UPS = "vxl@(Get|Find|GraphFile)*";
 static const char *const WITHOUT_SUCCESS =
     "vx@(lSelectDevice|lUseOpenCLQueue|RetrieveNodeCallback|lGetGraphDataPath|lGraphFileKeeps*)";
 
-static enum fault faults_of(const struct world *world, const struct entry *entry, int index)
+static unsigned faults_of(const struct world *world, const struct entry *entry, int index)
 {
     const struct parameter *param = &entry->params[index];
     if (points_to_handle(entry, index) ||
@@ -224,7 +225,7 @@ START_TEST(each_fault_is_refused_and_changes_nothing)
     setenv("OCL_ICD_VENDORS", VXL_SOURCE_DIR "/conformance/misuse", 1);
     const struct entry *entry = &ENTRIES[_i];
     static struct world world;
-    enum fault kinds[MAX_ARGUMENTS] = {};
+    unsigned kinds[MAX_ARGUMENTS] = {};
     open_world(&world, entry->name);
     for (int i = 0; i < entry->count; i++)
         kinds[i] = faults_of(&world, entry, i);

@@ -10,7 +10,7 @@
 
 enum {
     SIDE = 12,
-    /* The quarantine and malloc's own caches vary by less. A leak in each round would be more. */
+    /* The quarantine varies by less. A leak in each round would be more. */
     HEAP_SLACK = 32768
 };
 
@@ -161,9 +161,10 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("soak");
-    TCase *tests = add_cpu_case(suite, "soak");
+    TCase *tests = add_cpu_case(suite, "frames");
     tcase_add_test(tests, frames);
     tcase_add_test(tests, pipelined_frames);
+    tests = add_cpu_case(suite, "cycles");
     tcase_add_test(tests, graphs);
     tcase_add_test(tests, contexts);
     return suite;
