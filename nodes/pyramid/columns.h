@@ -38,7 +38,7 @@ static inline const uint8_t *constant_row(uint8_t *row, const struct image *imag
 uint8_t *PER_ISA(sum_columns)(const struct image *image, int first, int last, int y,
                               struct taps taps, uint8_t *line, uint8_t *spare);
 
-/* A whole row of halving under five taps, in one pass. False if that has no code for the span. */
-bool PER_ISA(halve_integers)(const struct vxl_row *row);
+/* A whole row of halving in one pass. False if that has no code for the span and the radius. */
+bool PER_ISA(halve_integers)(const struct vxl_row *row, int radius);
 
 #endif

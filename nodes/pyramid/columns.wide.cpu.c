@@ -34,14 +34,18 @@ INLINE void sum_vectors(uint8_t *restrict sums, const uint8_t *const *from, ptrd
     }
 }
 
-/* Only doubling has taps that are not binomial, and constant weights are cheaper. */
+/* Constant weights are cheaper. */
 INLINE void sum_of_type(uint8_t *sums, const uint8_t *const *rows, ptrdiff_t count, int type,
                         struct taps taps)
 {
     if (taps.radius == 2)
         sum_vectors(sums, rows, count, type, binomial_taps(2), 2);
+    else if (taps.digits == binomial_taps(1).digits)
+        sum_vectors(sums, rows, count, type, binomial_taps(1), 1);
+    else if (taps.digits == doubling_taps(0).digits)
+        sum_vectors(sums, rows, count, type, doubling_taps(0), 1);
     else if (taps.radius == 1)
-        sum_vectors(sums, rows, count, type, taps, 1);
+        sum_vectors(sums, rows, count, type, doubling_taps(1), 1);
     else
         sum_vectors(sums, rows, count, type, binomial_taps(0), 0);
 }

@@ -22,6 +22,12 @@ struct carried {
     vu8 third; /* which is the next row's first */
 };
 
+/* U16 samples count from the middle of their range, and so are signed. */
+INLINE int offset_of(int type)
+{
+    return type == PIXEL_U16 ? 0x8000 : 0;
+}
+
 /* From two pixels before each even one. */
 INLINE vu8 smooth_along(const uint8_t *pixels, int type)
 {
@@ -30,9 +36,10 @@ INLINE vu8 smooth_along(const uint8_t *pixels, int type)
     if (type == PIXEL_U8)
         return (vu8)((vu16)weigh_neighbours(left, 1, 4, type) +
                      (vu16)weigh_neighbours(middle, 6, 4, type) + ((vu16)right & 0xff));
-    return (vu8)((vu32)weigh_neighbours(left, 1, 4, type) +
-                 (vu32)weigh_neighbours(middle, 6, 4, type) +
-                 (vu32)weigh_neighbours(right, 1, 0, type));
+    vu8 flip = (vu8)splat_u16(offset_of(type));
+    return (vu8)((vu32)weigh_neighbours(left ^ flip, 1, 4, PIXEL_S16) +
+                 (vu32)weigh_neighbours(middle ^ flip, 6, 4, PIXEL_S16) +
+                 (vu32)weigh_neighbours(right ^ flip, 1, 0, PIXEL_S16));
 }
 
 /* Defines name(carried, fourth, fifth), which gives the sum of all five rows, ready to be cut. */
@@ -57,7 +64,10 @@ INLINE void halve_vectors(const uint8_t *fourth, const uint8_t *fifth, ptrdiff_t
         if (type == PIXEL_U8)
             store_i16(out, type, (vi16)(carry_u16(&carried[i], (vu16)upper, (vu16)lower) >> 8));
         else
-            store_i32(out, type, (vi32)carry_u32(&carried[i], (vu32)upper, (vu32)lower) >> 8);
+            store_i32(
+                out, type,
+                (vi32)(carry_u32(&carried[i], (vu32)upper, (vu32)lower) + 256u * offset_of(type)) >>
+                    8);
     }
 }
 
@@ -104,10 +114,29 @@ INLINE void halve_row(const struct vxl_row *row, int y, int type)
     }
 }
 
-bool PER_ISA(halve_integers)(const struct vxl_row *row)
+/* One tap only picks pixels. The last has no neighbour in a row of odd length. */
+static void keep_even_bytes(const struct vxl_row *row)
+{
+    const uint8_t *from = row->sources->pixels + 2 * (row->y * row->sources->pitch + row->x);
+    uint8_t *out = row->out[0];
+    ptrdiff_t last = row->count - 1;
+    for (ptrdiff_t next = 0; next < last; next += LANES_8) {
+        ptrdiff_t i = VXL_MIN(next, last - LANES_8);
+        vi16 first = alternate_u8(load_u8(from + 2 * i), 0),
+             second = alternate_u8(load_u8(from + 2 * i + LANES_8), 0);
+        store_u8(out + i, sort_halves(narrow_in_blocks((vu8)first, (vu8)second, PIXEL_U8)));
+    }
+    out[last] = from[2 * last];
+}
+
+bool PER_ISA(halve_integers)(const struct vxl_row *row, int radius)
 {
     int type = row->sources->type;
-    if ((type != PIXEL_U8 && type != PIXEL_U16 && type != PIXEL_S16) ||
+    if (radius == 0 && type == PIXEL_U8 && row->count > LANES_8) {
+        keep_even_bytes(row);
+        return true;
+    }
+    if (radius != 2 || (type != PIXEL_U8 && type != PIXEL_U16 && type != PIXEL_S16) ||
         row->count < sum_lanes(type))
         return false;
     struct progress *progress = row->memo;
@@ -127,7 +156,7 @@ bool PER_ISA(halve_integers)(const struct vxl_row *row)
 
 #else
 
-bool PER_ISA(halve_integers)(const struct vxl_row *)
+bool PER_ISA(halve_integers)(const struct vxl_row *, int)
 {
     return false;
 }

@@ -288,8 +288,8 @@ vxl_row_f PER_ISA(shrink);
 void PER_ISA(shrink)(const struct vxl_row *restrict row, const uint8_t *const *restrict)
 {
     const int *constants = row->stage->constants;
-    if (constants[SHRINK_HALVES] && constants[SHRINK_RADIUS] == 2 && !constants[SHRINK_IS_MASK] &&
-        PER_ISA(halve_integers)(row))
+    if (constants[SHRINK_HALVES] && !constants[SHRINK_IS_MASK] &&
+        PER_ISA(halve_integers)(row, constants[SHRINK_RADIUS]))
         return;
     int radius = constants[SHRINK_RADIUS], first = centre(row, row->x, SHRINK_STEP_X);
     int last = centre(row, row->x + row->count - 1, SHRINK_STEP_X);
