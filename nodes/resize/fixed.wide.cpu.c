@@ -217,13 +217,15 @@ void PER_ISA(resize_fixed)(const struct vxl_row *restrict row, const uint8_t *co
     advance(row, &ring, &down);
 
     struct column column;
+    const int16_t *levels = ring.levels + (first - ring.first);
+    column.rows[0] = levels + memo->first * ring.pitch;
     int taps = 1;
-    for (int tap = 0, slot = memo->first; tap < down.count; tap++) {
+    for (int tap = 1, slot = memo->first; tap < down.count; tap++) {
         int weight = (int)down.weights[row->y + tap * down.pitch];
-        column.rows[tap] = ring.levels + slot * ring.pitch + (first - ring.first);
+        slot = slot + 1 < ring.depth ? slot + 1 : 0;
+        column.rows[tap] = levels + slot * ring.pitch;
         column.weights[tap] = splat_i16(weight);
         taps = weight ? tap + 1 : taps;
-        slot = slot + 1 < ring.depth ? slot + 1 : 0;
     }
     if (taps == 2)
         blend_rows(&column, 2, samples, row->out[0]);

@@ -158,13 +158,13 @@ INLINE void weigh_vectors(const struct chunk *given, struct form form, int taps,
     form.vectors = form.way == BY_SAMPLE ? 1 : GROUP;
     ptrdiff_t last = chunk.count - LANES_32, vector = 0, at = 0,
               step = form.vectors * step_of(form);
-    ptrdiff_t coming_step = chunk.coming_step * step / LANES_32;
+    chunk.coming_step = chunk.coming_step * step / LANES_32;
     for (; at < last - step + step_of(form); at += step, vector += form.vectors) {
         /* Memory would be idle during this pass. */
         if (LANES_32 > 1) {
             __builtin_prefetch(chunk.coming, 0, 2);
             __builtin_prefetch(out + at * sample_size(form.type) + OUTPUT_AHEAD, 1);
-            chunk.coming += coming_step;
+            chunk.coming += chunk.coming_step;
         }
         weigh_group(&chunk, form, vector, at, out);
     }

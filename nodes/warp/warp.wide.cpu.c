@@ -119,9 +119,10 @@ INLINE void locate_by_mode(const struct line *line, int perspective, int first, 
 static bool gathers_words(const struct line *line)
 {
     int type = line->region.image.type;
-    bool is_spread = fabsf(line->matrix[0]) > 2 || fabsf(line->matrix[3]) > 0.75f;
-    return !line->bilinear && (type == PIXEL_U8 ? LANES_32 == 16 && is_spread && !line->perspective
-                                                : pixel_size(type) <= 4);
+    if (line->bilinear || type != PIXEL_U8)
+        return !line->bilinear && pixel_size(type) <= 4;
+    return LANES_32 == 16 && !line->perspective &&
+           (fabsf(line->matrix[0]) > 2 || fabsf(line->matrix[3]) > 0.75f);
 }
 
 static void warp_held(const struct line *line, int first, int segments, uint8_t *out)
