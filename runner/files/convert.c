@@ -85,8 +85,10 @@ static void make_gray(struct vxy_raster *raster)
         double sum = 0;
         for (size_t c = 0; c < 3; c++)
             sum += weights[c] * vxy_load(raster->type, raster->samples, i * channels + c);
-        vxy_store(raster->type, raster->samples, i,
-                  raster->type->kind == 'f' ? sum : floor(sum + 0.5));
+        /* A 64-bit sample may be past the type's range of exact numbers. */
+        if (raster->type->kind != 'f')
+            sum = fmin(fmax(floor(sum + 0.5), raster->type->min), raster->type->max);
+        vxy_store(raster->type, raster->samples, i, sum);
     }
 }
 
