@@ -49,6 +49,11 @@ ensure_venv() {
     echo "$*" >"$folder/installed"
 }
 
+# For a build that is only made to be run here.
+avx512_option() {
+    if grep -qw avx512vbmi /proc/cpuinfo; then echo -DVXLITE_AVX512=ON; else echo -DVXLITE_AVX512=OFF; fi
+}
+
 # configure_and_build FOLDER [CMAKE_ARGUMENT...]
 configure_and_build() {
     local folder=$1
