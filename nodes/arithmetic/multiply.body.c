@@ -146,6 +146,15 @@ BODY(product_of_bytes_s16, 16)
 }
 BODY(product_s16, 16)
 {
-    out_i16(p, 0, PIXEL_S16,
-            multiply_words(p, word_operand(p, 0), word_operand(p, 1), scale_form(p)));
+    vi16 a = word_operand(p, 0), b = word_operand(p, 1);
+    int form = scale_form(p);
+    /* Products that fit 16 bits need no wider lanes for a shift. */
+    if (form >= 0 && !stage_constant(p, ROUNDS_TO_NEAREST)) {
+        vi16 low = (vi16)((vu16)a * (vu16)b), sign = low >> 15;
+        if (!any_i16(multiply_high_i16(a, b) != sign)) {
+            out_i16(p, 0, PIXEL_S16, (low + (sign & splat_i16((1 << form) - 1))) >> form);
+            return;
+        }
+    }
+    out_i16(p, 0, PIXEL_S16, multiply_words(p, a, b, form));
 }

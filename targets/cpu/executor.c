@@ -411,9 +411,14 @@ static void merge_totals(const struct group *group, const struct pass *pass)
 void vxl_group_run(struct group *group)
 {
     struct pass *end = group->passes + group->pass_count;
-    for (struct lines *lines = group->lines; lines < group->lines + group->line_count; lines++)
-        if (lines->image)
-            lines->view = vxl_image_view((vx_image)*lines->image, VXL_HOST);
+    for (struct lines *lines = group->lines; lines < group->lines + group->line_count; lines++) {
+        if (!lines->image)
+            continue;
+        lines->view = vxl_image_view((vx_image)*lines->image, VXL_HOST);
+        /* A uniform image's first row stands for all, and stays in the cache. */
+        if ((*lines->image)->read_only)
+            lines->view.pitch = 0;
+    }
     for (struct pass *pass = group->passes; pass < end; pass++)
         bind_pass(pass);
     uint8_t *scratch = vxl_view_row(group->step->scratch, 0);

@@ -24,7 +24,8 @@ enum {
 static size_t image_bytes(vx_reference object)
 {
     vx_image image = object && object->type == VX_TYPE_IMAGE ? (vx_image)object : nullptr;
-    return image ? vxl_row_bytes(image->format, image->width) * image->height : 0;
+    return image && !object->read_only ? vxl_row_bytes(image->format, image->width) * image->height
+                                       : 0;
 }
 
 /* Of the images that the step reads from memory and writes to it. */
