@@ -114,7 +114,11 @@ vx_image vxl_first_image(vx_node node)
 double vxl_node_number(vx_node node, unsigned index)
 {
     vx_scalar scalar = (vx_scalar)node->params[index];
-    return scalar ? vxl_scalar_get(scalar) : node->op->params[index].default_value;
+    const vxl_param_info_t *param = &node->op->params[index];
+    if (!scalar)
+        return param->default_value;
+    /* A callback may write the scalar during a run, whose memory is for the verified value. */
+    return param->shapes_plan ? node->verified_values[index] : vxl_scalar_get(scalar);
 }
 
 vx_status vxSetNodeTarget(vx_node node, vx_enum target, const char *name)
