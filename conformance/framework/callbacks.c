@@ -61,6 +61,35 @@ START_TEST(a_callback_abandons_the_run_even_if_nothing_reads_its_node)
 }
 END_TEST
 
+static vx_scalar shaping;
+static const void *reshaped;
+
+static vx_action VX_CALLBACK reshape(vx_node)
+{
+    ASSERT_OK(vxCopyScalar(shaping, (void *)reshaped, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST));
+    return VX_ACTION_CONTINUE;
+}
+
+/* The new values would divide by 0, and outgrow the tensors. */
+START_TEST(a_run_keeps_the_scalars_that_shaped_its_plan)
+{
+    const vx_hog_t hog = {8, 8, 16, 16, 8, 9, 16, 16, 8, 0.2F}, no_hog = {};
+    const vx_size cell_dims[] = {WIDTH / 8, HEIGHT / 8, 9}, feature_dims[] = {4, 2, 36};
+    const vx_int32 no_width = 0;
+    vx_image smooth = flat_image(0);
+    vx_tensor bins = vxCreateTensor(context, 3, cell_dims, VX_TYPE_INT16, 8);
+    vx_tensor features = vxCreateTensor(context, 3, feature_dims, VX_TYPE_INT16, 8);
+    ASSERT_OK(vxAssignNodeCallback(add_box(flat_image(7), smooth), reshape));
+    vx_node cells = vxHOGCellsNode(graph, smooth, 8, 8, 9, nullptr, bins);
+    vx_node windows = vxHOGFeaturesNode(graph, smooth, nullptr, bins, &hog, sizeof hog, features);
+    shaping = (vx_scalar)(_i ? argument_of(windows, 3) : argument_of(cells, 1));
+    reshaped = _i ? (const void *)&no_hog : &no_width;
+    ASSERT_OK(vxProcessGraph(graph));
+    ASSERT_REFUSED(vxProcessGraph(graph), VX_ERROR_INVALID_VALUE,
+                   _i ? "\"params\"" : "\"cell_width\"");
+}
+END_TEST
+
 static vx_node meddled;
 
 static void try_to_change_the_graph(void)
@@ -135,6 +164,7 @@ void add_callback_tests(TCase *anywhere, TCase *cpu)
     add_anywhere(anywhere, a_callback_ends_its_group_and_sees_the_result);
     tcase_add_test(cpu, a_callback_abandons_the_run_even_if_nothing_reads_its_node);
     tcase_add_test(cpu, a_callback_cannot_change_its_graph);
+    tcase_add_loop_test(cpu, a_run_keeps_the_scalars_that_shaped_its_plan, 0, 2);
     tcase_add_test(cpu, the_log_callback_may_call_on_the_failing_graph);
     tcase_add_test(cpu, fused_nodes_share_their_time);
 }

@@ -39,6 +39,8 @@ static const vxl_signature_t signatures[] = {
     TO(RGB), TO(RGBX), TO(NV12), TO(NV21), TO(IYUV), TO(YUV4), TO(UYVY), TO(YUYV),
 };
 
+static_assert(VXL_COUNT(signatures) <= 64, "the verifier has a bit for each");
+
 static struct vxl_stage rgb_of_yuv(vx_image input, vx_image output,
                                    const struct vxl_color_space *space)
 {

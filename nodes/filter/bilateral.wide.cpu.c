@@ -1,6 +1,7 @@
 /* Two pixels give each other the same weight, so each pair is weighed once, from its upper or left
  * pixel. The other pixel's sums wait in the memo for their row. */
 #include "nodes/filter/coming.h"
+#include "nodes/memo.h"
 
 /* Each has blend_block, for vectors_for(type) vectors in one of count_sweeps(window) sweeps. */
 #ifdef VXL_AVX2
@@ -8,11 +9,6 @@
 #else
 #include "nodes/filter/bilateral_sliding.h"
 #endif
-
-/* The memo's header: the row that the rest is ready for, but for the window's last line. */
-struct next_row {
-    int x, y, count;
-};
 
 INLINE void unpack_line(const uint8_t *pixels, ptrdiff_t count, float *line, ptrdiff_t pitch,
                         int type)
@@ -22,7 +18,7 @@ INLINE void unpack_line(const uint8_t *pixels, ptrdiff_t count, float *line, ptr
         UNROLL
         for (int c = 0; c < pixel_channels(type); c++) {
             vi32 samples = load_channel_i32(pixels + at * pixel_size(type), type, c);
-            store_vector(line + c * pitch + at, sample_to_f32(samples, type));
+            store_f32(line + c * pitch + at, sample_to_f32(samples, type));
         }
     }
 }
@@ -52,9 +48,7 @@ INLINE void blend_row(const struct vxl_row *row, const uint8_t *const *lines, in
     const struct vxl_stage *stage = row->stage;
     int radius = bilateral_radius(stage), channels = pixel_channels(type);
     ptrdiff_t count = VXL_MAX(row->count, LANES_32), margin = bilateral_margin(radius);
-    struct next_row *next = row->memo;
-    bool continues = next->x == row->x && next->y == row->y && next->count == row->count;
-    *next = (struct next_row){row->x, row->y + 1, row->count};
+    bool continues = advance_memo(row);
 
     struct window window;
     memset(&window, 0,
@@ -70,7 +64,7 @@ INLINE void blend_row(const struct vxl_row *row, const uint8_t *const *lines, in
             window.distances[dy][MAX_RADIUS + dx] =
                 distance_power(dx, dy, stage->args[BILATERAL_SPACE].f);
     }
-    float *ring = (float *)((uint8_t *)row->memo + VXL_MEMO_HEADER);
+    float *ring = memo_contents(row);
     ptrdiff_t slot_floats = window.pitch * (2 * channels + 1);
     window.pairs = ring + (radius + 1) * slot_floats;
 

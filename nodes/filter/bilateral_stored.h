@@ -42,7 +42,7 @@ INLINE void weigh_chunk(const struct window *window, ptrdiff_t first, int dy, in
             weigh(pairs, IN_STEP, type);
             UNROLL
             for (ptrdiff_t v = 0; v < IN_STEP; v++)
-                store_vector(planes + at + v * LANES_32, pairs[v].weight);
+                store_f32(planes + at + v * LANES_32, pairs[v].weight);
         }
         planes += pitch * (pixel_channels(type) + 1);
     }

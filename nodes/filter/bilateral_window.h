@@ -3,6 +3,7 @@
 #define VXL_FILTER_BILATERAL_WINDOW_H
 
 #include "nodes/filter/bilateral.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/channels.h"
 
 enum {
@@ -21,41 +22,31 @@ struct window {
     float values, distances[MAX_RADIUS + 1][MAX_BILATERAL_SIZE];
 };
 
-INLINE vf32 load_vector(const float *floats)
-{
-    return f32_of_bits(load_i32((const uint8_t *)floats, PIXEL_F32));
-}
-
-INLINE void store_vector(float *floats, vf32 value)
-{
-    store_i32((uint8_t *)floats, PIXEL_F32, bits_of_f32(value));
-}
-
 INLINE void load_floats(const float *line, ptrdiff_t pitch, int type, vf32 *pixel)
 {
     UNROLL
     for (int c = 0; c < pixel_channels(type); c++)
-        pixel[c] = load_vector(line + c * pitch);
+        pixel[c] = load_f32(line + c * pitch);
 }
 
 INLINE void store_floats(float *line, ptrdiff_t pitch, int type, const vf32 *pixel)
 {
     UNROLL
     for (int c = 0; c < pixel_channels(type); c++)
-        store_vector(line + c * pitch, pixel[c]);
+        store_f32(line + c * pitch, pixel[c]);
 }
 
 INLINE struct blend load_blend(const float *planes, ptrdiff_t pitch, int type)
 {
     struct blend blend = empty_blend();
-    blend.weight = load_vector(planes);
+    blend.weight = load_f32(planes);
     load_floats(planes + pitch, pitch, type, blend.differences);
     return blend;
 }
 
 INLINE void store_blend(float *planes, ptrdiff_t pitch, const struct blend *blend, int type)
 {
-    store_vector(planes, blend->weight);
+    store_f32(planes, blend->weight);
     store_floats(planes + pitch, pitch, type, blend->differences);
 }
 

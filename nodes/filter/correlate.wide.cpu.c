@@ -3,6 +3,8 @@
  * memo has the totals so far of the output's next rows. */
 #include "nodes/filter/coming.h"
 #include "nodes/filter/correlate.shared.h"
+#include "nodes/memo.h"
+#include "nodes/vectors.h"
 
 enum {
 #if defined(VXL_AVX512) || defined(VXL_NEON)
@@ -24,13 +26,6 @@ enum {
     IN_QUADS = 2
 };
 
-/* For each block, `totals` has one for each of the kernel's rows but the last: the sum of that row
- * and those above it. */
-struct memo {
-    int x, y, count; /* the row that they are ready for, but for the window's last line */
-    alignas(VXL_MEMO_HEADER) int32_t totals[];
-};
-
 struct kernel {
     const int32_t *weights;
     ptrdiff_t rows, steps;
@@ -39,16 +34,6 @@ struct kernel {
     ptrdiff_t mirrored; /* top rows that have the sums of bottom ones */
 };
 
-INLINE vi32 load_words(const int32_t *words)
-{
-    return load_i32((const uint8_t *)words, PIXEL_S32);
-}
-
-INLINE void store_words(int32_t *words, vi32 value)
-{
-    store_i32((uint8_t *)words, PIXEL_S32, value);
-}
-
 /* A block of zeros follows them. The last ones have no right neighbour to read, so they find it
  * among the operands. */
 INLINE void list_operands(const uint8_t *samples, ptrdiff_t count, ptrdiff_t channels,
@@ -56,21 +41,21 @@ INLINE void list_operands(const uint8_t *samples, ptrdiff_t count, ptrdiff_t cha
 {
     ptrdiff_t done = 0;
     for (; whole && done + channels + LANES_32 <= count - LANES_32; done += LANES_32)
-        store_words(operands + done,
-                    step_operand(load_i32(samples + done, type),
-                                 load_i32(samples + done + channels, type), type, whole));
+        store_ints(operands + done,
+                   step_operand(load_i32(samples + done, type),
+                                load_i32(samples + done + channels, type), type, whole));
     for (ptrdiff_t i = done; i < count; i += LANES_32) {
         ptrdiff_t at = VXL_MIN(i, count - LANES_32);
         vi32 left = load_i32(samples + at * pixel_size(type), type);
-        store_words(operands + at, step_operand(left, splat_i32(0), type, whole));
+        store_ints(operands + at, step_operand(left, splat_i32(0), type, whole));
     }
     memset(operands + count, 0, (BLOCK + 8) * sizeof(int32_t));
     for (ptrdiff_t i = done; whole && i < count; i += LANES_32)
-        store_words(operands + i, step_operand(load_words(operands + i),
-                                               load_words(operands + i + channels), type, whole));
+        store_ints(operands + i, step_operand(load_ints(operands + i),
+                                              load_ints(operands + i + channels), type, whole));
     for (ptrdiff_t i = 0; whole == IN_QUADS && i < count; i += LANES_32)
-        store_words(operands + i, (vi32)((vu32)load_words(operands + i) |
-                                         (vu32)load_words(operands + i + 2 * channels) << 8));
+        store_ints(operands + i, (vi32)((vu32)load_ints(operands + i) |
+                                        (vu32)load_ints(operands + i + 2 * channels) << 8));
 }
 
 INLINE void add_any_step(struct row_sum *sum, vi32 operand, vi32 weight, int whole)
@@ -109,7 +94,7 @@ INLINE void add_group(const struct kernel *kernel, const int32_t *operands, ptrd
         vi32 loaded[VECTORS];
         UNROLL
         for (ptrdiff_t v = 0; v < VECTORS; v++)
-            loaded[v] = load_words(operands + v * LANES_32);
+            loaded[v] = load_ints(operands + v * LANES_32);
         /* Or GCC loads them again for each row. */
         __asm__ volatile("" ::: "memory");
         UNROLL
@@ -131,11 +116,11 @@ INLINE void add_group(const struct kernel *kernel, const int32_t *operands, ptrd
             if (whole == IN_QUADS)
                 total = multiply_pairs(total, splat_i32(0x00010001));
             if (kernel->mirrored)
-                store_words(kept + (first + g) * BLOCK + v * LANES_32, total);
+                store_ints(kept + (first + g) * BLOCK + v * LANES_32, total);
             if (g || first)
-                total = add_row(load_words(totals + (g - 1) * BLOCK + v * LANES_32), total, whole);
+                total = add_row(load_ints(totals + (g - 1) * BLOCK + v * LANES_32), total, whole);
             if (g < group - 1 || first + group < kernel->rows)
-                store_words(totals + g * BLOCK + v * LANES_32, total);
+                store_ints(totals + g * BLOCK + v * LANES_32, total);
             else
                 store_i32(out + v * LANES_32 * pixel_size(out_type), out_type,
                           total_to_sample(total, out_type, whole, kernel->bias, kernel->shift));
@@ -161,10 +146,10 @@ INLINE void add_block(const struct kernel *kernel, const int32_t *operands, ptrd
     while (rows--) {
         UNROLL
         for (ptrdiff_t at = 0; at < BLOCK; at += LANES_32) {
-            vi32 total = load_words(kept + (kernel->rows - 1 - rows) * BLOCK + at);
+            vi32 total = load_ints(kept + (kernel->rows - 1 - rows) * BLOCK + at);
             if (rows)
-                total = add_row(load_words(totals + (rows - 1) * BLOCK + at), total, whole);
-            store_words(totals + rows * BLOCK + at, total);
+                total = add_row(load_ints(totals + (rows - 1) * BLOCK + at), total, whole);
+            store_ints(totals + rows * BLOCK + at, total);
         }
     }
 }
@@ -186,7 +171,9 @@ INLINE void add_line(const struct vxl_row *row, const uint8_t *line, ptrdiff_t r
                                   row->stage->args[CORRELATE_BIAS].i,
                                   row->stage->args[CORRELATE_SHIFT].i,
                                   mirrors ? radius_y : 0};
-    int32_t *totals = ((struct memo *)row->memo)->totals;
+    /* Each block has one for each of the kernel's rows but the last: the sum of that row and those
+     * above it. */
+    int32_t *totals = memo_contents(row);
     alignas(64) int32_t listed[LANES_32 + CHUNK + SPARE], last[BLOCK];
     uint8_t *out = row->out[0];
     ptrdiff_t at = 0;
@@ -289,9 +276,7 @@ void PER_ISA(correlate)(const struct vxl_row *restrict row, const uint8_t *const
             correlate_narrow(row, lines, PIXEL_S16);
         return;
     }
-    struct memo *memo = row->memo;
-    bool continues = memo->x == row->x && memo->y == row->y && memo->count == row->count;
-    *memo = (struct memo){row->x, row->y + 1, row->count};
+    bool continues = advance_memo(row);
     const uint8_t *coming = coming_row(row, lines);
     ptrdiff_t radius = row->stage->radius_y;
     for (ptrdiff_t dy = continues ? radius : -radius; dy <= radius; dy++) {

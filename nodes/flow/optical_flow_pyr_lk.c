@@ -1,3 +1,4 @@
+#include "nodes/algorithm.h"
 #include "nodes/flow/track.h"
 #include "nodes/node.h"
 #include "targets/port.h"
@@ -154,8 +155,6 @@ static void track_on_cpu(const struct vxl_step *step)
                  track_points[step->isa], &job);
 }
 
-#define ARG_ITEMS(view) {(view).memory, 0}, VXL_ARG_VALUE((view).offset)
-
 static vx_status track_on_gpu(const struct vxl_step *step)
 {
     const struct vxl_stage *stage = step->stages;
@@ -166,9 +165,9 @@ static vx_status track_on_gpu(const struct vxl_step *step)
         VXL_ARG_VALUE(level),
         VXL_ARG_VIEW(old),
         VXL_ARG_VIEW(new),
-        ARG_ITEMS(stage->in[POINTS]->buffer->at[step->place]),
-        ARG_ITEMS(stage->in[GUESSES]->buffer->at[step->place]),
-        ARG_ITEMS(stage->out[0]->buffer->at[step->place]),
+        VXL_ARG_START(stage->in[POINTS]->buffer->at[step->place]),
+        VXL_ARG_START(stage->in[GUESSES]->buffer->at[step->place]),
+        VXL_ARG_START(stage->out[0]->buffer->at[step->place]),
     };
     const struct vxl_launch launch = {
         .kernel = step->kernels[0],

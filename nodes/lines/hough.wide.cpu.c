@@ -1,6 +1,7 @@
 #include "nodes/lines/hough.h"
 
 #include "nodes/regions/bit_rows.h"
+#include "nodes/vectors.h"
 
 enum {
     FRACTION_BITS = 32 /* of a place along a line */
@@ -52,11 +53,10 @@ INLINE void find_cells(const struct search *search, struct point at)
 {
     vf32 x = splat_f32((float)at.x), y = splat_f32((float)at.y);
     for (int i = 0; i < search->angles; i += LANES_32) {
-        vf32 cosine = f32_of_bits(load_i32((const uint8_t *)(search->cosines + i), PIXEL_F32));
-        vf32 sine = f32_of_bits(load_i32((const uint8_t *)(search->sines + i), PIXEL_F32));
-        vi32 origin = load_i32((const uint8_t *)(search->origins + i), PIXEL_S32);
-        store_i32((uint8_t *)(search->cells + i), PIXEL_S32,
-                  origin + round_i32(x * cosine + y * sine));
+        vf32 cosine = load_f32(search->cosines + i);
+        vf32 sine = load_f32(search->sines + i);
+        vi32 origin = load_ints(search->origins + i);
+        store_ints(search->cells + i, origin + round_i32(x * cosine + y * sine));
     }
 }
 

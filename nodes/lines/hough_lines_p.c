@@ -25,12 +25,6 @@ static const vxl_param_info_t param_table[] = {
 
 static const vxl_signature_t signatures[] = {{{U8}}, {{U1}}};
 
-/* Each line takes two points. */
-static size_t capacity(size_t width, size_t height)
-{
-    return (width * height + 1) / 2;
-}
-
 static vx_hough_lines_p_t settings_of(vx_node node)
 {
     vx_hough_lines_p_t settings;
@@ -146,7 +140,7 @@ const struct vxl_op vxl_hough_lines_p_op = {
     .info.access = VXL_ACCESS_WHOLE,
     VXL_TABLES(param_table, signatures),
     .check = check,
-    .capacity = capacity,
+    .capacity = vxl_half_pixel_count, /* each line takes two points */
     .expand = expand,
 };
 

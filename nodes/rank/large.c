@@ -1,5 +1,6 @@
 #include "nodes/rank/large.h"
 
+#include "nodes/algorithm.h"
 #include "runtime/pool.h"
 #include "targets/port.h"
 
@@ -33,7 +34,7 @@ static struct vxl_sweep sweep_of(const struct vxl_stage *stage)
 static unsigned count_bands(const struct vxl_step *step)
 {
     size_t worth = row_bytes(step->stages) * step->stages->height / BYTES_PER_THREAD;
-    return (unsigned)VXL_MAX(1, VXL_MIN(VXL_MIN(step->threads, step->stages->height), worth));
+    return vxl_threads_for(step, VXL_MIN(step->stages->height, worth));
 }
 
 static size_t cpu_scratch(const struct vxl_step *step)
@@ -62,11 +63,6 @@ static void cpu_run(const struct vxl_step *step)
     vxl_pool_run(step->pool, count_bands(step), count_bands(step), run_band, step);
 }
 
-static unsigned gpu_threads(const struct vxl_step *step)
-{
-    return VXL_MIN((unsigned)step->queue->device->max_threads, (unsigned)GPU_THREADS);
-}
-
 static size_t scratch_pitch(const struct vxl_stage *stage)
 {
     return vxl_round_up(row_bytes(stage), VECTOR_BYTES);
@@ -79,7 +75,7 @@ static size_t gpu_prepare(const struct vxl_step *step, FILE *defines)
     fprintf(defines,
             "#define THREADS %u\n#define REACH %d\n#define TYPE %d\n#define REVERSED %d\n"
             "#define HAS_CONSTANT %d\n",
-            gpu_threads(step), GPU_REACH, input.type, stage->constants[0],
+            vxl_group_threads(step, GPU_THREADS), GPU_REACH, input.type, stage->constants[0],
             input.edge == EDGE_CONSTANT);
     return scratch_pitch(stage) * stage->height;
 }
@@ -135,8 +131,8 @@ static vx_status gpu_run(const struct vxl_step *step)
         };
         const struct vxl_launch launch = {
             .kernel = step->kernels[0],
-            .groups = {stage->height, (samples - 1) / gpu_threads(step) + 1},
-            .threads = {gpu_threads(step), 1},
+            .groups = {stage->height, (samples - 1) / vxl_group_threads(step, GPU_THREADS) + 1},
+            .threads = {vxl_group_threads(step, GPU_THREADS), 1},
             .args = args,
             .arg_count = VXL_COUNT(args),
         };

@@ -3,8 +3,9 @@
  * Along a row, a few passes first widen the window until its items are whole vectors. */
 #include "nodes/rank/large.h"
 
-#include "nodes/rank/native.h"
+#include "nodes/algorithm.h"
 #include "nodes/rank/order.shared.h"
+#include "nodes/vectors.h"
 
 enum {
     TAPS = 4,
@@ -27,13 +28,15 @@ struct band {
 INLINE vnative raised(const struct band *band, const uint8_t *keys, const uint8_t *samples,
                       int type)
 {
-    return higher(get(keys, type), to_key(get(samples, type), type, band->reversed), type);
+    return higher(load_native(keys, type), to_key(load_native(samples, type), type, band->reversed),
+                  type);
 }
 
 INLINE vnative highest_tap(const uint8_t *const taps[TAPS], ptrdiff_t i, int type)
 {
-    return higher(higher(get(taps[0] + i, type), get(taps[1] + i, type), type),
-                  higher(get(taps[2] + i, type), get(taps[3] + i, type), type), type);
+    return higher(higher(load_native(taps[0] + i, type), load_native(taps[1] + i, type), type),
+                  higher(load_native(taps[2] + i, type), load_native(taps[3] + i, type), type),
+                  type);
 }
 
 /* Leaves in `ends` the highest item from each to its block's end, and in `starts` the highest from
@@ -46,10 +49,13 @@ INLINE void scan_blocks(const struct band *band, ptrdiff_t length, ptrdiff_t blo
         ptrdiff_t end = VXL_MIN(first + block, length);
         for (ptrdiff_t i = end - step; i >= first; i -= step) {
             const uint8_t *later = i + item < end ? band->ends + i + item : band->starts + i;
-            put(band->ends + i, type, higher(get(band->starts + i, type), get(later, type), type));
+            store_native(
+                band->ends + i, type,
+                higher(load_native(band->starts + i, type), load_native(later, type), type));
         }
         for (uint8_t *at = band->starts + first + item; at < band->starts + end; at += step)
-            put(at, type, higher(get(at, type), get(at - item, type), type));
+            store_native(at, type,
+                         higher(load_native(at, type), load_native(at - item, type), type));
     }
 }
 
@@ -62,7 +68,7 @@ INLINE void sweep_row(const struct band *band, uint8_t *output, int type)
     for (; TAPS * span < window && span < item; span *= TAPS, keys = band->starts) {
         const uint8_t *const taps[TAPS] = {keys, keys + span, keys + 2 * span, keys + 3 * span};
         for (ptrdiff_t i = 0; i < band->bytes + window - TAPS * span; i += vector_bytes(type))
-            put(band->starts + i, type, highest_tap(taps, i, type));
+            store_native(band->starts + i, type, highest_tap(taps, i, type));
     }
     ptrdiff_t rest = window - span;
     const uint8_t *taps[TAPS] = {keys, keys + VXL_MIN(span, rest), keys + VXL_MIN(2 * span, rest),
@@ -75,7 +81,7 @@ INLINE void sweep_row(const struct band *band, uint8_t *output, int type)
         taps[2] = band->ends + window - block;
     }
     ALONG_ROW(i, band, type)
-    put(output + i, type, from_key(highest_tap(taps, i, type), type, band->reversed));
+    store_native(output + i, type, from_key(highest_tap(taps, i, type), type, band->reversed));
 }
 
 INLINE struct band start_band(const struct vxl_sweep *sweep, uint8_t *scratch, int type)
@@ -97,13 +103,13 @@ INLINE struct band start_band(const struct vxl_sweep *sweep, uint8_t *scratch, i
     bool has_constant = input->edge == EDGE_CONSTANT;
     for (ptrdiff_t i = 0; has_constant && i < pixel_words(input->type); i++)
         store_pixel(band.outside + i * sample_size(type), word_type(input->type), input->fill[i]);
-    for (ptrdiff_t done = pixel; has_constant && done < size; done *= 2)
-        memcpy(band.outside + done, band.outside, VXL_MIN(done, size - done));
+    if (has_constant)
+        vxl_repeat_bytes(band.outside, pixel, size);
     for (ptrdiff_t i = 0; i < size; i += vector_bytes(type)) {
-        put(band.lowest + i, type, lowest_key(type));
-        put(band.line + i, type,
-            has_constant ? raised(&band, band.lowest + i, band.outside + i, type)
-                         : lowest_key(type));
+        store_native(band.lowest + i, type, lowest_key(type));
+        store_native(band.line + i, type,
+                     has_constant ? raised(&band, band.lowest + i, band.outside + i, type)
+                                  : lowest_key(type));
     }
     return band;
 }
@@ -128,7 +134,7 @@ INLINE void sweep_block(const struct vxl_sweep *sweep, const struct band *band, 
         const uint8_t *samples = input_row(sweep, band, y - radius);
         uint8_t *to = y < end ? vxl_view_row(sweep->output, y) : band->running;
         ALONG_ROW(i, band, type)
-        put(to + i, type, raised(band, keys + i, samples + i, type));
+        store_native(to + i, type, raised(band, keys + i, samples + i, type));
         keys = to;
     }
     keys = band->lowest;
@@ -138,8 +144,9 @@ INLINE void sweep_block(const struct vxl_sweep *sweep, const struct band *band, 
         ALONG_ROW(i, band, type)
         {
             vnative below = raised(band, keys + i, samples + i, type);
-            put(band->running + i, type, below);
-            put(band->line + band->margin + i, type, higher(below, get(output + i, type), type));
+            store_native(band->running + i, type, below);
+            store_native(band->line + band->margin + i, type,
+                         higher(below, load_native(output + i, type), type));
         }
         sweep_row(band, output, type);
     }

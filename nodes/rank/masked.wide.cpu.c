@@ -1,5 +1,6 @@
 #include "nodes/rank/masked.h"
 
+#include "nodes/memo.h"
 #include "targets/cpu/row.h"
 #include "targets/words.h"
 
@@ -47,7 +48,7 @@ void PER_ISA(masked_extreme)(const struct vxl_row *restrict row,
     ptrdiff_t length = VXL_MAX(row->count, LANES_8),
               wider = length + constants[MASK_SHAPE] % 16 - 1;
     ptrdiff_t pitch = (ptrdiff_t)vxl_round_up(wider, VXL_MAX_LANES);
-    uint8_t *folds = (uint8_t *)row->memo + VXL_MEMO_HEADER;
+    uint8_t *folds = memo_contents(row);
     for (int i = 0, next = 0; i <= mask->shared; i++) {
         const uint8_t *terms[VXL_MASK_CELLS];
         int count = 0;

@@ -1,6 +1,7 @@
 /* The 5x5 median. Each column is sorted once, for the five windows that share it. */
-#include "nodes/rank/native.h"
+#include "nodes/rank/depth_rows.h"
 #include "nodes/rank/networks.shared.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/row.h"
 
 enum {
@@ -22,11 +23,11 @@ INLINE void sort_columns(const uint8_t *const *lines, ptrdiff_t first, ptrdiff_t
         vnative keys[SIDE];
         UNROLL
         for (int i = 0; i < SIDE; i++)
-            keys[i] = to_key(get(rows[i] + at, type), type, median_reversal(type));
+            keys[i] = to_key(load_native(rows[i] + at, type), type, median_reversal(type));
         sort5(keys, 1, type);
         UNROLL
         for (int i = 0; i < SIDE; i++)
-            put(planes[i] + at, key_type(type), keys[i]);
+            store_native(planes[i] + at, key_type(type), keys[i]);
     }
 }
 
@@ -37,7 +38,7 @@ INLINE vnative median_at(uint8_t planes[SIDE][PLANE], ptrdiff_t at, ptrdiff_t pi
     for (int i = 0; i < SIDE; i++) {
         UNROLL
         for (int column = 0; column < SIDE; column++)
-            keys[SIDE * column + i] = get(planes[i] + at + column * pixel, key_type(type));
+            keys[SIDE * column + i] = load_native(planes[i] + at + column * pixel, key_type(type));
     }
     return from_key(middle_of_fives(keys, type), type, median_reversal(type));
 }
@@ -57,7 +58,7 @@ INLINE void median5(const struct vxl_row *row, const uint8_t *const *lines, int 
             ptrdiff_t at = VXL_MIN(i, bytes - step);
             if (LANES_8 > 1)
                 __builtin_prefetch(coming + first + at, 0, 2);
-            put(out + at, type, median_at(planes, at, pixel, type));
+            store_native(out + at, type, median_at(planes, at, pixel, type));
         }
     }
 }

@@ -1,13 +1,10 @@
 /* The columns of a window 5 or 7 high. Two rows share all their lines but one, so the first leaves
  * the highest of those in the memo. */
-#include "nodes/rank/native.h"
+#include "nodes/memo.h"
+#include "nodes/rank/depth_rows.h"
 #include "nodes/rank/order.shared.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/row.h"
-
-struct memo {
-    int x, y, count; /* the row that the keys are for, but for the window's last line */
-    alignas(VXL_MEMO_HEADER) uint8_t keys[];
-};
 
 /* A row's last vector overlaps the one before. */
 INLINE void sweep_columns(const struct vxl_row *row, const uint8_t *const *lines, ptrdiff_t radius,
@@ -22,35 +19,35 @@ INLINE void sweep_columns(const struct vxl_row *row, const uint8_t *const *lines
     UNROLL
     for (ptrdiff_t i = 0; i < 2 * radius && !is_second; i++)
         others[i] = lines[(radius - i) * VXL_PORTS];
-    uint8_t *keys = ((struct memo *)row->memo)->keys, *out = row->out[0];
+    uint8_t *keys = memo_contents(row), *out = row->out[0];
     for (ptrdiff_t next = 0; next < length; next += step) {
         ptrdiff_t at = VXL_MIN(next, length - step);
         if (LANES_8 > 1)
             __builtin_prefetch(coming + at, 0, 2);
-        vnative shared = is_second ? get(keys + at, key_type(type))
-                                   : to_key(get(others[0] + at, type), type, reversed);
+        vnative shared = is_second ? load_native(keys + at, key_type(type))
+                                   : to_key(load_native(others[0] + at, type), type, reversed);
         if (!is_second) {
             UNROLL
             for (int i = 1; i < 2 * radius; i++)
-                shared = higher(shared, to_key(get(others[i] + at, type), type, reversed), type);
-            put(keys + at, key_type(type), shared);
+                shared =
+                    higher(shared, to_key(load_native(others[i] + at, type), type, reversed), type);
+            store_native(keys + at, key_type(type), shared);
         }
-        put(out + at, key_type(type),
-            higher(shared, to_key(get(own + at, type), type, reversed), type));
+        store_native(out + at, key_type(type),
+                     higher(shared, to_key(load_native(own + at, type), type, reversed), type));
     }
 }
 
 INLINE void tall_columns(const struct vxl_row *row, const uint8_t *const *lines, int type)
 {
-    struct memo *memo = row->memo;
-    bool is_second = memo->x == row->x && memo->y == row->y && memo->count == row->count;
-    *memo = (struct memo){row->x, row->y + 1, is_second ? 0 : row->count};
-    if (is_second)
+    if (advance_memo(row)) {
+        forget_memo(row);
         sweep_columns(row, lines, row->stage->radius_y, true, type);
-    else if (row->stage->radius_y == 2)
+    } else if (row->stage->radius_y == 2) {
         sweep_columns(row, lines, 2, false, type);
-    else
+    } else {
         sweep_columns(row, lines, 3, false, type);
+    }
 }
 
 DEPTH_ROWS(tall_columns)

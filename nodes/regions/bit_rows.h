@@ -2,6 +2,7 @@
 #ifndef VXL_NODES_REGIONS_BIT_ROWS_H
 #define VXL_NODES_REGIONS_BIT_ROWS_H
 
+#include "nodes/algorithm.h"
 #include "nodes/node.h"
 #include "targets/words.h"
 
@@ -67,7 +68,7 @@ static inline void read_bits(const struct mask *mask, uint32_t y, int level,
 static inline unsigned threads_for_bits(const struct vxl_step *step)
 {
     size_t worth_a_thread = (size_t)step->stages->width * step->stages->height >> 15;
-    return (unsigned)VXL_MAX(1, VXL_MIN(step->threads, worth_a_thread));
+    return vxl_threads_for(step, worth_a_thread);
 }
 
 #endif

@@ -34,12 +34,6 @@ static const vxl_signature_t signatures[] = {
     {{U1, U8, S32}}, {{U1, U16, S32}}, {{U1, F32, S32}},
 };
 
-/* A checkerboard's. */
-static size_t capacity(size_t width, size_t height)
-{
-    return (width * height + 1) / 2;
-}
-
 static void load(struct vxl_stage *stage)
 {
     stage->args[0].i = (int32_t)vxl_node_number(stage->node, CONNECTIVITY);
@@ -75,7 +69,7 @@ const struct vxl_op vxl_connected_components_op = {
     .info.tolerance = 2e-7,
     VXL_TABLES(params, signatures),
     .check = vxl_check_pixel_count,
-    .capacity = capacity,
+    .capacity = vxl_half_pixel_count, /* a checkerboard's */
     .expand = expand,
 };
 

@@ -1,5 +1,7 @@
 #include "nodes/statistics/area.h"
 
+#include "nodes/algorithm.h"
+
 enum {
     PIXELS_PER_THREAD = 48 * 1024,
     RUNS_PER_THREAD = 4,
@@ -29,7 +31,7 @@ struct vxl_area vxl_area_of(const struct vxl_step *step)
 unsigned vxl_area_workers(const struct vxl_step *step)
 {
     size_t pixels = (size_t)step->stages->width * step->stages->height;
-    return (unsigned)VXL_MAX(1, VXL_MIN(step->threads, pixels / PIXELS_PER_THREAD));
+    return vxl_threads_for(step, pixels / PIXELS_PER_THREAD);
 }
 
 struct job {
@@ -56,7 +58,7 @@ void vxl_share_area(const struct vxl_step *step, int count, vxl_run_f *run)
 
 unsigned vxl_area_threads(const struct vxl_step *step)
 {
-    return VXL_MIN((unsigned)step->queue->device->max_threads, (unsigned)MOST_GPU_THREADS);
+    return vxl_group_threads(step, MOST_GPU_THREADS);
 }
 
 size_t vxl_area_defines(const struct vxl_step *step, FILE *defines)

@@ -4,9 +4,6 @@
 
 #include "runtime/stage.h"
 
-/* Refuses a first parameter with more pixels than 32 bits can count. */
-vx_status vxl_check_countable(vx_node node);
-
 /* Adds a reduction over a U8 or U16 image, and returns its totals, with a bin for each value. */
 vx_reference vxl_add_value_counts(struct vxl_plan *plan, vx_node node, vx_reference image);
 

@@ -1,4 +1,5 @@
 #include "nodes/node.h"
+#include "nodes/regions/pixels.h"
 #include "nodes/statistics/counting.h"
 #include "nodes/statistics/equalize.shared.h"
 

@@ -1,29 +1,21 @@
 #include "nodes/statistics/area.h"
 #include "nodes/statistics/extremes.shared.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/totals.h"
 
 vxl_run_f PER_ISA(find_row_extremes), PER_ISA(list_extremes);
 
-INLINE int lanes_of(int type)
+INLINE vnative load_at(const uint8_t *row, ptrdiff_t x, int type)
 {
-    return type == PIXEL_U8 ? LANES_8 : type == PIXEL_F32 ? LANES_32 : LANES_16;
-}
-
-INLINE vnative load_native(const uint8_t *row, ptrdiff_t x, int type)
-{
-    row += x * pixel_size(type);
-    if (pixel_size(type) == 2)
-        return type == PIXEL_U16 ? (vnative)(vu16)load_i16(row, type)
-                                 : (vnative)load_i16(row, type);
-    return type == PIXEL_U8 ? (vnative)load_u8(row) : load_i32(row, type);
+    return load_native(row + x * pixel_size(type), type);
 }
 
 /* A row's last vector. One that is too short for it goes at the end, after copies of its first. */
 INLINE vnative load_last(const uint8_t *row, int width, int type)
 {
-    int lanes = lanes_of(type), size = pixel_size(type);
+    int lanes = native_lanes(type), size = pixel_size(type);
     if (width >= lanes)
-        return load_native(row, width - lanes, type);
+        return load_at(row, width - lanes, type);
     vnative padded = splat_i32(0);
     for (int i = 0; i < lanes; i++)
         memcpy((uint8_t *)&padded + (ptrdiff_t)i * size,
@@ -49,16 +41,16 @@ INLINE uint64_t lanes_with(vnative pixels, int32_t key, int type)
 /* From x on, which is a multiple of the lanes. */
 INLINE uint64_t matches_at(const uint8_t *row, int x, int width, int32_t key, int type)
 {
-    int excess = x + lanes_of(type) - width;
+    int excess = x + native_lanes(type) - width;
     if (excess <= 0)
-        return lanes_with(load_native(row, x, type), key, type);
+        return lanes_with(load_at(row, x, type), key, type);
     return lanes_with(load_last(row, width, type), key, type) >> excess * bits_per_lane(type);
 }
 
 INLINE uint32_t count_in_row(const uint8_t *row, int width, int32_t key, int type)
 {
     uint32_t count = 0;
-    for (int x = 0; x < width; x += lanes_of(type))
+    for (int x = 0; x < width; x += native_lanes(type))
         count += (uint32_t)__builtin_popcountll(matches_at(row, x, width, key, type));
     return count;
 }
@@ -71,13 +63,13 @@ INLINE void find_lane_extremes(const uint8_t *row, int width, int type, vnative 
     vnative high = type == PIXEL_F32 ? bits_of_f32(splat_f32(-INFINITY)) : last;
     low = min_native(last, low, type);
     high = max_native(last, high, type);
-    ptrdiff_t lanes = lanes_of(type), x = 0;
+    ptrdiff_t lanes = native_lanes(type), x = 0;
     vnative other_low = low, other_high = high;
     for (; x + 4 * lanes <= width; x += 4 * lanes) {
         UNROLL
         for (ptrdiff_t i = 0; i < 4; i += 2) {
-            vnative one = load_native(row, x + i * lanes, type),
-                    other = load_native(row, x + (i + 1) * lanes, type);
+            vnative one = load_at(row, x + i * lanes, type),
+                    other = load_at(row, x + (i + 1) * lanes, type);
             low = min_native(one, low, type);
             high = max_native(one, high, type);
             other_low = min_native(other, other_low, type);
@@ -85,8 +77,8 @@ INLINE void find_lane_extremes(const uint8_t *row, int width, int type, vnative 
         }
     }
     for (; x + lanes < width; x += lanes) {
-        low = min_native(load_native(row, x, type), low, type);
-        high = max_native(load_native(row, x, type), high, type);
+        low = min_native(load_at(row, x, type), low, type);
+        high = max_native(load_at(row, x, type), high, type);
     }
     extremes[LOWEST] = min_native(low, other_low, type);
     extremes[HIGHEST] = max_native(high, other_high, type);
@@ -153,7 +145,7 @@ INLINE void list_rows(const struct vxl_stage *stage, const struct vxl_area *area
     for (int y = first; y < end; y++) {
         const uint8_t *row = vxl_view_row(area->view, y);
         uint32_t next = starts[y], stop = VXL_MIN(starts[y + 1], places->room);
-        for (int x = 0; next < stop && x < area->width; x += lanes_of(type)) {
+        for (int x = 0; next < stop && x < area->width; x += native_lanes(type)) {
             uint64_t bits = matches_at(row, x, area->width, places->key, type);
             for (; bits && next < stop; bits &= bits - 1)
                 list[next++] = (vx_coordinates2d_t){

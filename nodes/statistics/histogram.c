@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "nodes/node.h"
+#include "nodes/regions/pixels.h"
 #include "nodes/statistics/counting.h"
 #include "targets/portable.h"
 
@@ -14,9 +15,7 @@ enum {
     DISTRIBUTION
 };
 
-enum {
-    MAX_FLOAT_BINS = 1 << 24 /* a float holds each one's number */
-};
+static_assert(VXL_MAX_DIMENSION <= 1 << 24, "a float holds the number of any bin");
 
 static const vxl_param_info_t params[] = {
     [INPUT] = {VXL_IMAGE_IN("input", "The image.")},
@@ -25,25 +24,6 @@ static const vxl_param_info_t params[] = {
 };
 
 static const vxl_signature_t signatures[] = {{{U8}}, {{U16}}, {{F32}}};
-
-vx_status vxl_check_countable(vx_node node)
-{
-    vx_image image = vxl_node_image(node, 0);
-    if ((uint64_t)image->width * image->height <= UINT32_MAX)
-        return VX_SUCCESS;
-    return vxl_refuse(node, 0, VX_ERROR_INVALID_DIMENSION,
-                      "expected at most %u pixels, given %ux%u", UINT32_MAX, image->width,
-                      image->height);
-}
-
-static vx_status check(vx_node node)
-{
-    size_t bins = ((vx_distribution)node->params[DISTRIBUTION])->bins;
-    if (vxl_node_image(node, INPUT)->format == F32 && bins > MAX_FLOAT_BINS)
-        return vxl_refuse(node, DISTRIBUTION, VX_ERROR_INVALID_DIMENSION,
-                          "expected at most %d bins for f32, given %zu", MAX_FLOAT_BINS, bins);
-    return vxl_check_countable(node);
-}
 
 vx_reference vxl_add_value_counts(struct vxl_plan *plan, vx_node node, vx_reference image)
 {
@@ -132,7 +112,7 @@ const struct vxl_op vxl_histogram_op = {
         "and the host fills in the distribution.",
     .info.access = VXL_ACCESS_REDUCTION,
     VXL_TABLES(params, signatures),
-    .check = check,
+    .check = vxl_check_countable,
     .expand = expand,
 };
 

@@ -1,4 +1,5 @@
 #include "nodes/statistics/integral.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/channels.h"
 
 #ifdef VXL_VECTORS
@@ -54,9 +55,8 @@ static void follow_row(uint32_t *output, const uint32_t *above, const uint8_t *r
         UNROLL
         for (ptrdiff_t i = 0; i < 2; i++) {
             vu32 totals = (vu32)_mm256_cvtepu16_epi32(halves[i]);
-            vu32 higher = (vu32)load_i32((const uint8_t *)(above + x + i * LANES_32), PIXEL_U32);
-            store_i32((uint8_t *)(output + x + i * LANES_32), PIXEL_U32,
-                      (vi32)(higher + before + totals));
+            vu32 higher = load_u32(above + x + i * LANES_32);
+            store_u32(output + x + i * LANES_32, higher + before + totals);
             before += last_lane(totals);
         }
     }
@@ -70,8 +70,8 @@ static void follow_row(uint32_t *output, const uint32_t *above, const uint8_t *r
 
 INLINE vu32 add_to_columns(uint32_t *columns, vi32 pixels)
 {
-    vu32 sums = (vu32)load_i32((const uint8_t *)columns, PIXEL_U32) + (vu32)pixels;
-    store_i32((uint8_t *)columns, PIXEL_U32, (vi32)sums);
+    vu32 sums = load_u32(columns) + (vu32)pixels;
+    store_u32(columns, sums);
     return sums;
 }
 
@@ -129,7 +129,7 @@ void PER_ISA(integrate_band)(const void *argument, unsigned task, unsigned)
         ptrdiff_t x = 0;
         for (; x + LANES_32 <= width; x += LANES_32) {
             vu32 totals = running_totals(add_to_columns(columns + x, load_i32(row + x, PIXEL_U8)));
-            store_i32((uint8_t *)(output + x), PIXEL_U32, (vi32)(before + totals));
+            store_u32(output + x, before + totals);
             before += last_lane(totals);
         }
         if (x < width) {

@@ -1,6 +1,6 @@
 #include "nodes/node.h"
+#include "nodes/regions/pixels.h"
 #include "nodes/statistics/area.h"
-#include "nodes/statistics/counting.h"
 #include "nodes/statistics/moments.shared.h"
 
 #define BODIES "nodes/statistics/mean_std_dev.body.c"

@@ -1,8 +1,8 @@
 /* The values alone are a reduction. With counts or locations, each row's extremes go into a table,
  * so that only the rows that have the image's are read again. */
 #include "nodes/node.h"
+#include "nodes/regions/pixels.h"
 #include "nodes/statistics/area.h"
-#include "nodes/statistics/counting.h"
 #include "nodes/statistics/extremes.shared.h"
 
 #define BODIES "nodes/statistics/extremes.body.c"
@@ -45,11 +45,6 @@ static const vxl_param_info_t params[] = {
 };
 
 static const vxl_signature_t signatures[] = {{{U8}}, {{S16}}, {{U16}}, {{F32}}};
-
-static size_t capacity(size_t width, size_t height)
-{
-    return width * height;
-}
 
 static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
 {
@@ -267,7 +262,7 @@ const struct vxl_op vxl_min_max_loc_op = {
     .info.access = VXL_ACCESS_REDUCTION,
     VXL_TABLES(params, signatures),
     .check = vxl_check_countable,
-    .capacity = capacity,
+    .capacity = vxl_pixel_count,
     .shape = shape,
     .expand = expand,
 };

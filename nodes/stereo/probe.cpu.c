@@ -1,17 +1,12 @@
 /* The census differences around each pixel's chosen disparity. */
 #include "nodes/stereo/rows.h"
-#include "targets/cpu/lanes.h"
+#include "nodes/vectors.h"
 
 #include "nodes/stereo/census.shared.h"
 
 enum {
     BATCH = 256
 };
-
-INLINE vi32 lanes_at(const int32_t *words, int i)
-{
-    return load_i32((const uint8_t *)(words + i), PIXEL_S32);
-}
 
 /* The inputs are the left features, the right features and the disparities. */
 void PER_ISA(stereo_probe_row)(const struct vxl_rows *rows, int y, int32_t *)
@@ -34,9 +29,8 @@ void PER_ISA(stereo_probe_row)(const struct vxl_rows *rows, int y, int32_t *)
                     right[is_inside ? x - d + 1 - field : probed_column(x, d, field, width)];
         }
         for (int i = 0; i < count; i += LANES_32)
-            store_i32((uint8_t *)(ours + i), PIXEL_S32,
-                      make_probe(lanes_at(ours, i), lanes_at(theirs[0], i), lanes_at(theirs[1], i),
-                                 lanes_at(theirs[2], i)));
+            store_ints(ours + i, make_probe(load_ints(ours + i), load_ints(theirs[0] + i),
+                                            load_ints(theirs[1] + i), load_ints(theirs[2] + i)));
         memcpy(probes + first, ours, count * sizeof(*ours));
     }
 }

@@ -1,5 +1,6 @@
 #include "nodes/stereo/rows.h"
 
+#include "nodes/algorithm.h"
 #include "runtime/pool.h"
 
 enum {
@@ -40,7 +41,7 @@ static unsigned count_tasks(const struct vxl_step *step)
 
 static unsigned count_workers(const struct vxl_step *step)
 {
-    return VXL_MIN(step->threads, count_tasks(step));
+    return vxl_threads_for(step, count_tasks(step));
 }
 
 static size_t worker_bytes(const struct vxl_step *step)
@@ -71,15 +72,10 @@ void vxl_rows_on_cpu(const struct vxl_step *step, vxl_rows_f *make_row)
     vxl_pool_run(step->pool, count_workers(step), count_tasks(step), run_task, &job);
 }
 
-static unsigned gpu_threads(const struct vxl_step *step)
-{
-    return VXL_MIN((unsigned)step->queue->device->max_threads, (unsigned)MOST_GPU_THREADS);
-}
-
 size_t vxl_rows_defines(const struct vxl_step *step, FILE *defines)
 {
-    fprintf(defines, "#define THREADS %u\n#define SETTING %d\n", gpu_threads(step),
-            step->stages->constants[0]);
+    fprintf(defines, "#define THREADS %u\n#define SETTING %d\n",
+            vxl_group_threads(step, MOST_GPU_THREADS), step->stages->constants[0]);
     return 0;
 }
 
@@ -100,7 +96,7 @@ static vx_status launch_rows(const struct vxl_step *step, unsigned groups_per_ro
     const struct vxl_launch launch = {
         .kernel = step->kernels[0],
         .groups = {step->stages->height, groups_per_row},
-        .threads = {gpu_threads(step), 1},
+        .threads = {vxl_group_threads(step, MOST_GPU_THREADS), 1},
         .args = args,
         .arg_count = count,
     };
@@ -114,5 +110,6 @@ vx_status vxl_launch_row_groups(const struct vxl_step *step)
 
 vx_status vxl_launch_pixel_threads(const struct vxl_step *step)
 {
-    return launch_rows(step, (step->stages->width - 1) / gpu_threads(step) + 1);
+    return launch_rows(step,
+                       (step->stages->width - 1) / vxl_group_threads(step, MOST_GPU_THREADS) + 1);
 }

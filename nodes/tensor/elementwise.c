@@ -120,10 +120,8 @@ static size_t write_defines(const struct vxl_step *step, FILE *defines)
 static vx_status launch(const struct vxl_step *step, const struct vxl_sweep *sweep)
 {
     const struct vxl_view *views = sweep->views;
-    const struct vxl_kernel_arg args[] = {VXL_ARG_VALUE(sweep->shape),    {views[0].memory, 0},
-                                          VXL_ARG_VALUE(views[0].offset), {views[1].memory, 0},
-                                          VXL_ARG_VALUE(views[1].offset), {views[2].memory, 0},
-                                          VXL_ARG_VALUE(views[2].offset)};
+    const struct vxl_kernel_arg args[] = {VXL_ARG_VALUE(sweep->shape), VXL_ARG_START(views[0]),
+                                          VXL_ARG_START(views[1]), VXL_ARG_START(views[2])};
     int64_t groups = (sweep->shape.count - 1) / (SWEEP_THREADS * SWEEP_EACH) + 1;
     return vxl_launch(
         step,

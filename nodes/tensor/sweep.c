@@ -19,13 +19,6 @@ struct job {
     unsigned tasks;
 };
 
-/* Fills the rest of the bytes with copies of the first period. */
-static void repeat(uint8_t *bytes, size_t period, size_t total)
-{
-    for (size_t done = period; done < total; done *= 2)
-        memcpy(bytes + done, bytes, VXL_MIN(done, total - done));
-}
-
 INLINE void copy_run(uint8_t *to, int64_t to_step, const uint8_t *from, int64_t from_step,
                      int64_t count, int size)
 {
@@ -35,7 +28,7 @@ INLINE void copy_run(uint8_t *to, int64_t to_step, const uint8_t *from, int64_t 
         memset(to, *from, count);
     } else if (count >= SHORT_RUN && from_step == 0) {
         memcpy(to, from, size);
-        repeat(to, size, count * size);
+        vxl_repeat_bytes(to, size, count * size);
     } else {
         for (int64_t i = 0; i < count; i++)
             memcpy(to + i * to_step, from + i * from_step, size);
@@ -60,7 +53,7 @@ INLINE void move_sized(const struct vxl_sweep *sweep, int port, int64_t index, i
                 copy_run(elements, walk.strides[0], buffer, size, moved, size);
             if (to_buffer && walk.strides[1] == 0 && moved == length) {
                 moved = VXL_MIN(lines * length, count);
-                repeat(buffer, length * size, moved * size);
+                vxl_repeat_bytes(buffer, length * size, moved * size);
                 lines = 1;
             }
             buffer += moved * size;
@@ -156,7 +149,7 @@ static void run_task(const void *argument, unsigned task, unsigned)
         int64_t period = sweep->sizes[port] ? period_of(sweep, port) : 0;
         if (period > 0) {
             move(sweep, port, 0, period, buffers[port], true);
-            repeat(buffers[port], period * sweep->sizes[port], BUFFER_BYTES);
+            vxl_repeat_bytes(buffers[port], period * sweep->sizes[port], BUFFER_BYTES);
         }
     }
 

@@ -2,6 +2,7 @@
 #ifndef VXL_NODES_TENSOR_TENSOR_H
 #define VXL_NODES_TENSOR_TENSOR_H
 
+#include "nodes/algorithm.h"
 #include "nodes/node.h"
 #include "nodes/tensor/walk.shared.h"
 
@@ -27,12 +28,6 @@ struct walk vxl_walk_of(const size_t dims[WALK_DIMS], const ptrdiff_t strides[WA
 
 /* How many tasks are worth starting for work that moves that many bytes. */
 unsigned vxl_count_tasks(const struct vxl_step *step, size_t bytes);
-
-/* Where a task's share of the items starts. */
-static inline int64_t vxl_share_start(int64_t count, unsigned tasks, unsigned task)
-{
-    return count / tasks * task + count % tasks * task / tasks;
-}
 
 /* ---- elementwise.c ---- */
 

@@ -67,11 +67,8 @@ static vx_status run_on_gpu(const struct vxl_step *step)
     const struct transposition shape = shape_of(step->stages);
     const struct vxl_view from = vxl_tensor_view((vx_tensor)step->stages->in[0], step->place);
     const struct vxl_view to = vxl_tensor_view((vx_tensor)step->stages->out[0], step->place);
-    const struct vxl_kernel_arg args[] = {VXL_ARG_VALUE(shape),
-                                          {from.memory, 0},
-                                          VXL_ARG_VALUE(from.offset),
-                                          {to.memory, 0},
-                                          VXL_ARG_VALUE(to.offset)};
+    const struct vxl_kernel_arg args[] = {VXL_ARG_VALUE(shape), VXL_ARG_START(from),
+                                          VXL_ARG_START(to)};
     int64_t tiles = ((shape.columns - 1) / TRANSPOSE_TILE + 1) *
                     ((shape.rows - 1) / TRANSPOSE_TILE + 1) * shape.planes;
     return vxl_launch(step, &(struct vxl_launch){step->kernels[0],

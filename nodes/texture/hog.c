@@ -1,5 +1,6 @@
 #include "nodes/texture/hog.h"
 
+#include "nodes/algorithm.h"
 #include "runtime/access.h"
 
 enum {
@@ -34,5 +35,5 @@ struct vxl_meta vxl_hog_shape(vx_reference output, size_t dim_count, const size_
 
 unsigned vxl_hog_threads(const struct vxl_step *step, size_t rows, size_t row_items)
 {
-    return (unsigned)VXL_MIN(VXL_MIN(step->threads, rows), rows * row_items / ITEMS_PER_THREAD + 1);
+    return vxl_threads_for(step, VXL_MIN(rows, rows * row_items / ITEMS_PER_THREAD + 1));
 }

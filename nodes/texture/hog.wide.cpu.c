@@ -1,6 +1,6 @@
 #include "nodes/texture/hog.h"
 
-#include "targets/words.h"
+#include "nodes/vectors.h"
 
 /* Row y with its edge pixels repeated, in a ring of three. */
 static const uint8_t *copy_line(const struct vxl_cells *cells, int y, uint8_t *lines)
@@ -37,10 +37,9 @@ INLINE void vote_in_line(const struct vxl_cells *cells, const uint8_t *above, co
         if (!voters)
             continue;
         int32_t votes[LANES_32], places[LANES_32];
-        vi32 firsts = load_i32((const uint8_t *)(cells->firsts + x), PIXEL_S32);
-        store_i32((uint8_t *)places, PIXEL_S32, firsts + bin_of(cells, gx, gy));
-        store_i32((uint8_t *)votes, PIXEL_S32,
-                  trunc_i32(divide_f32(sqrt_f32(square), splat_f32(area))));
+        vi32 firsts = load_ints(cells->firsts + x);
+        store_ints(places, firsts + bin_of(cells, gx, gy));
+        store_ints(votes, trunc_i32(divide_f32(sqrt_f32(square), splat_f32(area))));
         for (; voters; voters &= voters - 1) {
             int lane = __builtin_ctz(voters);
             bins[places[lane]] = (int16_t)(bins[places[lane]] + votes[lane]);

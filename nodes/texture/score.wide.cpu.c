@@ -2,21 +2,13 @@
  * pixels. */
 #include "nodes/texture/match.h"
 
-#include "targets/words.h"
+#include "nodes/vectors.h"
 
 enum {
     VECTORS = 4,        /* of products that advance together */
     NARROW_TERMS = 128, /* bytes whose sum fits a signed 16-bit lane */
 };
 
-INLINE vu32 get(const uint32_t *from)
-{
-    return (vu32)load_i32((const uint8_t *)from, PIXEL_S32);
-}
-INLINE void put(uint32_t *to, vu32 value)
-{
-    store_i32((uint8_t *)to, PIXEL_S32, (vi32)value);
-}
 INLINE vf32 real(vu32 sum)
 {
     return sample_to_f32((vi32)sum, PIXEL_U32);
@@ -84,8 +76,8 @@ void PER_ISA(multiply_tile)(const struct vxl_match *match, const struct vxl_matc
     const uint8_t *pixels = memory->pixels[0];
     uint32_t *operands = memory->products[1], *products = memory->products[0];
     for (ptrdiff_t i = 0, end = width * match->tile_height; i < end; i += LANES_32)
-        put(operands + i,
-            (vu32)(load_i32(pixels + i, PIXEL_U8) | load_i32(pixels + i + 1, PIXEL_U8) << 16));
+        store_u32(operands + i, (vu32)(load_i32(pixels + i, PIXEL_U8) |
+                                       load_i32(pixels + i + 1, PIXEL_U8) << 16));
 
     struct {
         int32_t weights, place;
@@ -108,12 +100,12 @@ void PER_ISA(multiply_tile)(const struct vxl_match *match, const struct vxl_matc
                 UNROLL
                 for (ptrdiff_t v = 0; v < VECTORS; v++)
                     sums[v] = add_pair_products_i32(
-                        sums[v], (vi32)get(operands + pairs[i].place + x + v * LANES_32),
+                        sums[v], (vi32)load_u32(operands + pairs[i].place + x + v * LANES_32),
                         splat_i32(pairs[i].weights));
             }
             UNROLL
             for (ptrdiff_t v = 0; v < VECTORS; v++)
-                put(products + x + v * LANES_32, (vu32)sums[v]);
+                store_u32(products + x + v * LANES_32, (vu32)sums[v]);
         }
     }
 }
@@ -132,13 +124,13 @@ static void advance_columns(const struct vxl_match *match, const uint8_t *pixels
 {
     const ptrdiff_t width = match->tile_width, rows = match->rows;
     for (ptrdiff_t x = 0; x < width && row > 0; x += LANES_32)
-        put(columns + x, get(columns + x) + squares(pixels + (rows - 1) * width + x) -
-                             squares(pixels - width + x));
+        store_u32(columns + x, load_u32(columns + x) + squares(pixels + (rows - 1) * width + x) -
+                                   squares(pixels - width + x));
     for (ptrdiff_t x = 0; x < width && row == 0; x += LANES_32) {
         vu32 sum = squares(pixels + x);
         for (ptrdiff_t y = 1; y < rows; y++)
             sum += squares(pixels + y * width + x);
-        put(columns + x, sum);
+        store_u32(columns + x, sum);
     }
 }
 
@@ -150,8 +142,8 @@ static const uint32_t *sum_windows(const uint32_t *columns, int side, int count,
     for (int bit = 30 - __builtin_clz(side); bit >= 0; bit--, from = sums) {
         int span = side >> bit, old = span / 2;
         for (int x = 0; x < count + side - span; x += LANES_32) {
-            vu32 sum = get(from + x) + get(from + x + old);
-            put(sums + x, span % 2 ? sum + get(columns + x + span - 1) : sum);
+            vu32 sum = load_u32(from + x) + load_u32(from + x + old);
+            store_u32(sums + x, span % 2 ? sum + load_u32(columns + x + span - 1) : sum);
         }
     }
     return from;
@@ -174,7 +166,7 @@ static void product_row(const struct vxl_match *shared, const uint32_t *products
     const struct vxl_match match = *shared;
     for (int x = 0; x < count; x += LANES_32)
         store_i32((uint8_t *)(scores + x), PIXEL_S16,
-                  score(&match, get(products + x), get(energies + x)));
+                  score(&match, load_u32(products + x), load_u32(energies + x)));
 }
 
 void PER_ISA(score_tile)(const struct vxl_match *match, const struct vxl_match_memory *memory,
