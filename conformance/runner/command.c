@@ -170,8 +170,8 @@ START_TEST(the_node_reference_is_up_to_date)
     char *generated = strdup(read_bytes("stdout", nullptr));
     bool same = strcmp(generated, read_bytes(VXL_SOURCE_DIR "/docs/nodes.md", nullptr)) == 0;
     free(generated);
-    ck_assert_msg(same, "An op, a key or a default has changed. If that was meant, run: "
-                        "vxlite nodes --markdown > docs/nodes.md");
+    ck_assert_msg(same,
+                  "An op, a key or a default has changed. If that was meant, run scripts/refresh");
 }
 
 Suite *test_suite(void)

@@ -1,6 +1,7 @@
 /* Every op runs from a graph file that is written from its description, and keeps its names. */
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include <vxlite/vxlite_yaml.h>
 
@@ -184,8 +185,8 @@ static void print_names(FILE *file, const vxl_op_info_t *op)
 /* Users' graph files depend on these, so the list changes only on purpose. */
 START_TEST(names_and_defaults_are_those_of_the_list)
 {
-    const char *current = VXL_BINARY_DIR "/names.txt";
     const char *list = VXL_SOURCE_DIR "/conformance/runner/names.txt";
+    const char *current = getenv("VXLITE_TEST_WRITE_NAMES") ? list : VXL_BINARY_DIR "/names.txt";
     FILE *file = fopen(current, "w");
     ck_assert_ptr_nonnull(file);
     for (vx_uint32 i = 0; vxlGetOp(i); i++) {
@@ -195,7 +196,7 @@ START_TEST(names_and_defaults_are_those_of_the_list)
     }
     ck_assert_int_eq(fclose(file), 0);
     int status = run_program((const char *[]){"/usr/bin/diff", list, current, nullptr});
-    ck_assert_msg(status == 0, "if this is meant, copy %s to %s:\n%.1500s", current, list,
+    ck_assert_msg(status == 0, "if this is meant, run scripts/refresh:\n%.1500s",
                   read_bytes("stdout", nullptr));
 }
 
