@@ -50,6 +50,7 @@ endif()
 if(VXLITE_SANITIZE)
   add_compile_options(-fsanitize=${VXLITE_SANITIZE} -fno-sanitize-recover=all
                       -fno-omit-frame-pointer)
+  add_compile_definitions(VXL_SANITIZED)
   add_link_options(-fsanitize=${VXLITE_SANITIZE})
 endif()
 

@@ -65,7 +65,7 @@ static void find_writers(const struct vxl_step *step, const struct vxl_plan *pla
         for (size_t position = 0;
              !use->writer && (write = vxl_next_overlap(writes, count, use->object, &position));)
             use->writer =
-                plan->uses + write->owner < step->uses ? &plan->uses[write->owner] : nullptr;
+                (ptrdiff_t)write->owner < step->uses - plan->uses ? &plan->uses[write->owner] : nullptr;
     }
 }
 

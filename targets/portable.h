@@ -11,8 +11,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Without optimisation nothing folds, and a body inlined for every format is slow to build. */
-#ifdef __OPTIMIZE__
+/* A body inlined for every format is slow to build without optimisation, or with sanitizers. */
+#if defined(__OPTIMIZE__) && !defined(VXL_SANITIZED)
 #define INLINE static inline __attribute__((always_inline))
 #else
 #define INLINE static inline

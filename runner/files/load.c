@@ -16,9 +16,10 @@ static const struct {
 
 static bool read_stream(FILE *file, struct vxy_raster *raster)
 {
-    int first_byte = ungetc(getc(file), file);
+    int first_byte = getc(file);
     if (first_byte == EOF)
         return VXY_FAIL("%s", ferror(file) ? strerror(errno) : "the file is empty");
+    ungetc(first_byte, file);
     for (size_t i = 0; i < VXY_COUNT(readers); i++) {
         if (readers[i].first_byte == first_byte)
             return readers[i].read(file, raster);

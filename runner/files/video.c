@@ -21,6 +21,7 @@ static void load_module(void)
                             : nullptr;
     snprintf(path, sizeof path, "%.*s/" VXY_VIDEO_MODULE, slash ? (int)(slash - program) : 0,
              program);
+    /* NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the path is this program's own. */
     void *library = slash ? dlopen(path, RTLD_LAZY | RTLD_LOCAL) : nullptr;
     module = library ? dlsym(library, "vxy_video_module") : nullptr;
     if (!module)

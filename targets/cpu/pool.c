@@ -354,7 +354,7 @@ static void take_shares(const void *argument, unsigned, unsigned worker)
         unsigned first = (unsigned)(sharing->tasks * owner / sharing->threads);
         unsigned count = (unsigned)(sharing->tasks * (owner + 1) / sharing->threads) - first;
         atomic_uint *claimed = &sharing->shares[owner].claimed;
-        for (unsigned k; *claimed < count && (k = (*claimed)++) < count;)
+        for (unsigned k; *claimed < count && (k = atomic_fetch_add(claimed, 1)) < count;)
             sharing->run(sharing->job, first + (sharing->backwards ? count - 1 - k : k), worker);
     }
 }
