@@ -21,6 +21,10 @@ if(VXL_HAVE_CUDA)
   target_sources(test_backends PRIVATE standin.c)
   target_compile_definitions(test_backends PRIVATE HAVE_REAL_NVRTC=$<BOOL:${VXLITE_NVRTC_LIBRARY}>)
   vxlite_use_standin(backends)
+  if(VXLITE_RUNNER)
+    vxlite_test(device_failures SOURCES failures.c LIBRARIES vxlite_yaml vxlite ${CMAKE_DL_LIBS})
+    vxlite_use_standin(device_failures)
+  endif()
 endif()
 
 # Empty files, found before any real runtime: DT_RPATH comes before LD_LIBRARY_PATH.

@@ -52,6 +52,15 @@ CUresult standin_leave(CUresult result)
     return result;
 }
 
+bool standin_fails(const char *call)
+{
+    bool fails =
+        ++standin_counters.fallible_calls == (size_t)standin_setting("STANDIN_FAIL_CALL", 0);
+    if (fails)
+        standin_counters.failed_call = call;
+    return fails;
+}
+
 void standin_read_counters(struct standin_counters *counters)
 {
     pthread_mutex_lock(&lock);
@@ -94,6 +103,7 @@ static CUresult explain(CUresult error, bool name, const char **text)
         {CUDA_ERROR_OUT_OF_MEMORY, "CUDA_ERROR_OUT_OF_MEMORY", "out of memory"},
         {CUDA_ERROR_NO_DEVICE, "CUDA_ERROR_NO_DEVICE", "there is no device"},
         {CUDA_ERROR_INVALID_IMAGE, "CUDA_ERROR_INVALID_IMAGE", "the binary is not valid"},
+        {CUDA_ERROR_LAUNCH_FAILED, "CUDA_ERROR_LAUNCH_FAILED", "a launch failed"},
         {CUDA_ERROR_NOT_FOUND, "CUDA_ERROR_NOT_FOUND", "there is no such symbol"},
     };
     *text = nullptr;
@@ -161,6 +171,8 @@ CUresult cuDevicePrimaryCtxRetain(CUcontext *pctx, CUdevice dev)
 {
     REQUIRE(is_device(dev));
     pthread_mutex_lock(&lock);
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     *pctx = &contexts[dev];
     contexts[dev].ordinal = dev;
     contexts[dev].retained++;

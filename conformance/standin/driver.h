@@ -34,6 +34,9 @@ void *standin_new(size_t size);
 CUcontext standin_enter(void);
 CUresult standin_leave(CUresult result);
 
+/* Under the lock: counts a call that can fail, and says whether STANDIN_FAIL_CALL wants it to. */
+bool standin_fails(const char *call);
+
 /* Where size bytes of the context's memory really are. Aborts if they are not all allocated. */
 char *standin_resolve(CUcontext context, CUdeviceptr pointer, size_t size);
 

@@ -133,7 +133,7 @@ CUresult cuMemAlloc(CUdeviceptr *dptr, size_t bytesize)
     CUcontext context = standin_enter();
     REQUIRE(bytesize > 0);
     standin_counters.allocation_calls++;
-    if (bytesize > free_bytes(context))
+    if (bytesize > free_bytes(context) || standin_fails(__func__))
         return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     *dptr = (uintptr_t)allocate(&device_allocations, context, bytesize) + DEVICE_BIT;
     context->allocated_bytes += bytesize;
@@ -156,6 +156,8 @@ CUresult cuMemHostAlloc(void **pp, size_t bytesize, unsigned Flags)
 {
     CUcontext context = standin_enter();
     REQUIRE(bytesize > 0 && Flags == 0);
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     *pp = allocate(&pinned_allocations, context, bytesize);
     standin_counters.allocation_calls++;
     standin_counters.pinned_bytes += bytesize;
@@ -177,7 +179,7 @@ CUresult cuMemHostRegister(void *p, size_t bytesize, unsigned Flags)
     REQUIRE(bytesize > 0 && Flags == 0 && ((uintptr_t)p | bytesize) % page_size() == 0);
     for (const struct allocation *other = pinned_allocations; other; other = other->next)
         REQUIRE(bytes >= other->bytes + other->size || other->bytes >= bytes + bytesize);
-    if (standin_setting("STANDIN_FAIL_PIN", 0))
+    if (standin_setting("STANDIN_FAIL_PIN", 0) || standin_fails(__func__))
         return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     struct allocation *pages = standin_new(sizeof *pages);
     *pages = (struct allocation){
@@ -265,6 +267,8 @@ static CUresult enqueue_copy(const CUDA_MEMCPY2D *rows, CUstream stream)
     CUcontext context = standin_enter();
     size_t size = rows->WidthInBytes * rows->Height;
     REQUIRE(size > 0);
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_LAUNCH_FAILED);
     bool wait = false;
     if (rows->srcMemoryType == CU_MEMORYTYPE_HOST) {
         wait |= is_pageable(rows->srcHost, span(rows, rows->srcPitch));
@@ -350,6 +354,8 @@ CUresult cuMemsetD32Async(CUdeviceptr dstDevice, unsigned ui, size_t N, CUstream
 {
     CUcontext context = standin_enter();
     REQUIRE(dstDevice % 4 == 0);
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_LAUNCH_FAILED);
     struct fill *fill = standin_new(sizeof *fill);
     *fill = (struct fill){{.run = run_fill}, dstDevice, ui, N};
     standin_enqueue(context, hStream, &fill->work);

@@ -28,6 +28,8 @@ static CUfunction functions;
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
     CUcontext context = standin_enter();
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     size_t length = strlen(STANDIN_BINARY_PREFIX);
     void *library = nullptr;
     if (strncmp(image, STANDIN_BINARY_PREFIX, length) == 0)
@@ -64,6 +66,8 @@ CUresult cuModuleGetFunction(CUfunction *hfunc, CUmodule hmod, const char *name)
 {
     CUcontext context = standin_enter();
     REQUIRE(hmod && hmod->context == context);
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     char symbol[256];
     snprintf(symbol, sizeof symbol, STANDIN_KERNEL_PREFIX "%s", name);
     const struct standin_kernel *kernel = dlsym(hmod->library, symbol);
@@ -136,6 +140,8 @@ CUresult cuLaunchKernel(CUfunction f, unsigned gridDimX, unsigned gridDimY, unsi
     REQUIRE(threads >= 1 && threads <= MAX_BLOCK_THREADS && threads <= live->kernel->max_threads);
     if (gridDimZ != 1 || blockDimZ != 1 || sharedMemBytes || extra)
         standin_abort("a third dimension, dynamic shared memory and extra are not modelled");
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_LAUNCH_FAILED);
 
     struct launch *launch = standin_new(sizeof *launch);
     launch->work.run = run_launch;

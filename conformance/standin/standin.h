@@ -6,6 +6,7 @@
  *   STANDIN_DRIVER_VERSION    the CUDA version that the driver supports (13000)
  *   STANDIN_NO_NVRTC          1: NVRTC does not start
  *   STANDIN_FAIL_COMPILE      1: every compile fails
+ *   STANDIN_FAIL_CALL         N: the call that takes fallible_calls to N fails
  *   STANDIN_FAIL_PIN          1: the application's memory cannot be pinned
  *   STANDIN_ONE_ARCHITECTURE  1: the real NVRTC checks a source for sm_90 or sm_87, not both
  *   STANDIN_VERBOSE           1: print each new kernel's registers, file and compile times
@@ -24,6 +25,8 @@ struct standin_counters {
     /* Asked for since the process began. */
     size_t uploads, uploaded_bytes, downloads, downloaded_bytes, strided_copies;
     size_t launches, waits, allocation_calls, module_loads;
+    size_t fallible_calls;   /* all that create, copy, launch or wait */
+    const char *failed_call; /* the latest that STANDIN_FAIL_CALL chose */
 };
 
 /* Only the stand-in's libcuda.so.1 has this symbol. */

@@ -83,14 +83,17 @@ CUresult cuCtxSynchronize(void)
 {
     standin_drain_context(standin_enter());
     standin_counters.waits++;
-    return standin_leave(CUDA_SUCCESS);
+    return standin_leave(standin_fails(__func__) ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS);
 }
 
 /* A blocking stream's ordering with the default stream is not modelled. */
 CUresult cuStreamCreate(CUstream *phStream, unsigned Flags)
 {
     REQUIRE(Flags == CU_STREAM_NON_BLOCKING);
-    *phStream = create(standin_enter());
+    CUcontext context = standin_enter();
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
+    *phStream = create(context);
     standin_counters.streams++;
     return standin_leave(CUDA_SUCCESS);
 }
@@ -115,14 +118,17 @@ CUresult cuStreamSynchronize(CUstream hStream)
 {
     standin_drain(standin_enter(), hStream);
     standin_counters.waits++;
-    return standin_leave(CUDA_SUCCESS);
+    return standin_leave(standin_fails(__func__) ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS);
 }
 
 CUresult cuEventCreate(CUevent *phEvent, unsigned Flags)
 {
     REQUIRE(Flags == CU_EVENT_DEFAULT || Flags == CU_EVENT_DISABLE_TIMING);
+    CUcontext context = standin_enter();
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_OUT_OF_MEMORY);
     *phEvent = standin_new(sizeof **phEvent);
-    (*phEvent)->context = standin_enter();
+    (*phEvent)->context = context;
     standin_counters.events++;
     return standin_leave(CUDA_SUCCESS);
 }
@@ -138,7 +144,10 @@ CUresult cuEventDestroy(CUevent hEvent)
 
 CUresult cuEventRecord(CUevent hEvent, CUstream hStream)
 {
-    hEvent->stream = resolve(standin_enter(), hStream);
+    CUcontext context = standin_enter();
+    if (standin_fails(__func__))
+        return standin_leave(CUDA_ERROR_LAUNCH_FAILED);
+    hEvent->stream = resolve(context, hStream);
     REQUIRE(hEvent->context == hEvent->stream->context);
     hEvent->ticket = last_ticket;
     return standin_leave(CUDA_SUCCESS);
@@ -152,5 +161,5 @@ CUresult cuEventSynchronize(CUevent hEvent)
         if (stream == hEvent->stream)
             run_until(stream, hEvent->ticket);
     standin_counters.waits++;
-    return standin_leave(CUDA_SUCCESS);
+    return standin_leave(standin_fails(__func__) ? CUDA_ERROR_LAUNCH_FAILED : CUDA_SUCCESS);
 }
