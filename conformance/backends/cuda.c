@@ -51,6 +51,15 @@ START_TEST(the_threads_current_context_is_left_alone)
 }
 END_TEST
 
+START_TEST(the_per_thread_stream_is_refused)
+{
+    struct vxl_queue *queue = open_gpu(), *adopted = nullptr;
+    ASSERT_FAILS(target->backend->open_queue(queue->device, true, CU_STREAM_PER_THREAD, &adopted),
+                 VX_ERROR_INVALID_PARAMETERS, "the same in every thread");
+    close_gpu(queue);
+}
+END_TEST
+
 START_TEST(a_pointer_is_checked_against_its_allocation)
 {
     struct vxl_queue *queue = open_gpu();
@@ -95,6 +104,7 @@ END_TEST
 static void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_threads_current_context_is_left_alone);
+    tcase_add_test(tests, the_per_thread_stream_is_refused);
     tcase_add_test(tests, a_pointer_is_checked_against_its_allocation);
     tcase_add_test(tests, warps_shuffle_and_vote);
 }

@@ -16,32 +16,61 @@ INLINE void add_window_step(const struct site *p, struct row_sum *sum, int dx, i
 #define SUM_WINDOW(LOOP)                                                                           \
     LOOP for (int dy = -stage_radius_y(p); dy <= stage_radius_y(p); dy++)                          \
     {                                                                                              \
-        struct row_sum row = {0, 0.0f};                                                            \
+        struct row_sum rows[SITES];                                                                \
+        UNROLL                                                                                     \
+        for (int i = 0; i < count; i++) {                                                          \
+            rows[i].whole = 0;                                                                     \
+            rows[i].real = 0.0f;                                                                   \
+        }                                                                                          \
         LOOP for (int dx = -stage_radius_x(p); dx <= stage_radius_x(p);                            \
                   dx += columns_per_step(whole))                                                   \
         {                                                                                          \
-            add_window_step(p, &row, dx, dy, whole);                                               \
+            UNROLL                                                                                 \
+            for (int i = 0; i < count; i++) {                                                      \
+                const struct site site = later_site(p, i);                                         \
+                add_window_step(&site, &rows[i], dx, dy, whole);                                   \
+            }                                                                                      \
         }                                                                                          \
-        total = add_row(total, row_bits(&row, whole), whole);                                      \
+        UNROLL                                                                                     \
+        for (int i = 0; i < count; i++) {                                                          \
+            totals[i] = add_row(totals[i], row_bits(&rows[i], whole), whole);                      \
+        }                                                                                          \
     }
 
-INLINE vi32 correlated(const struct site *p, int whole)
+/* The results of that many sites, from this one on. */
+INLINE void correlate_sites(const struct site *p, int count, int whole, vi32 *totals)
 {
-    vi32 total = whole ? 0 : float_bits(-0.0f); /* which adds nothing, even to -0 */
+    UNROLL
+    for (int i = 0; i < count; i++)
+        totals[i] = whole ? 0 : float_bits(-0.0f); /* which adds nothing, even to -0 */
     if (p->direct) {
         SUM_WINDOW(ROLLED)
     } else {
         SUM_WINDOW(UNROLL)
     }
-    return total_to_sample(total, stage_constant(p, CORRELATE_OUTPUT), whole,
-                           arg_int(p, CORRELATE_BIAS), arg_int(p, CORRELATE_SHIFT));
+    UNROLL
+    for (int i = 0; i < count; i++)
+        totals[i] = total_to_sample(totals[i], stage_constant(p, CORRELATE_OUTPUT), whole,
+                                    arg_int(p, CORRELATE_BIAS), arg_int(p, CORRELATE_SHIFT));
 }
 
+/* Under a large window the first site makes them all, so that each weight is loaded once. */
 SAMPLE_BODY(correlate, 32)
 {
-    int whole = stage_constant(p, CORRELATE_ALWAYS_WHOLE) ||
-                (stage_constant(p, CORRELATE_INPUT) == PIXEL_U8 && arg_int(p, CORRELATE_WHOLE));
-    out_i32(p, 0, stage_constant(p, CORRELATE_OUTPUT), whole ? correlated(p, 1) : correlated(p, 0));
+    const int count = p->direct ? SITES : 1;
+    if (p->out_index % count != 0)
+        return;
+    vi32 samples[SITES];
+    if (stage_constant(p, CORRELATE_ALWAYS_WHOLE) ||
+        (stage_constant(p, CORRELATE_INPUT) == PIXEL_U8 && arg_int(p, CORRELATE_WHOLE)))
+        correlate_sites(p, count, 1, samples);
+    else
+        correlate_sites(p, count, 0, samples);
+    UNROLL
+    for (int i = 0; i < count; i++) {
+        const struct site site = later_site(p, i);
+        out_i32(&site, 0, stage_constant(p, CORRELATE_OUTPUT), samples[i]);
+    }
 }
 
 #endif

@@ -8,7 +8,7 @@ INLINE float smooth_column(const struct image *image, int channel, int x, int y,
     float sum = -0.0f;
     UNROLL
     for (int i = 0; i <= 2 * down.radius; i++) {
-        int32_t sample = fetch_channel(image, image->type, channel, x, y + i - down.radius);
+        int32_t sample = near_channel(image, channel, x, y + i - down.radius);
         float value = sample_to_f32(sample, image->type), weight = real_weight(down, i);
         sum = fmaf(weight, value, sum);
     }

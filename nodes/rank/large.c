@@ -8,6 +8,7 @@ enum {
     VECTOR_BYTES = 64,
     BYTES_PER_THREAD = 32 * 1024,
     GPU_THREADS = 128,
+    GPU_ROWS = 4,  /* of one thread */
     GPU_REACH = 3, /* taps on either side, in one pass */
 };
 
@@ -74,9 +75,9 @@ static size_t gpu_prepare(const struct vxl_step *step, FILE *defines)
     const struct image input = vxl_port_image(stage, 0);
     fprintf(defines,
             "#define THREADS %u\n#define REACH %d\n#define TYPE %d\n#define REVERSED %d\n"
-            "#define HAS_CONSTANT %d\n",
+            "#define HAS_CONSTANT %d\n#define ROWS %d\n",
             vxl_group_threads(step, GPU_THREADS), GPU_REACH, input.type, stage->constants[0],
-            input.edge == EDGE_CONSTANT);
+            input.edge == EDGE_CONSTANT, GPU_ROWS);
     return scratch_pitch(stage) * stage->height;
 }
 
@@ -131,7 +132,8 @@ static vx_status gpu_run(const struct vxl_step *step)
         };
         const struct vxl_launch launch = {
             .kernel = step->kernels[0],
-            .groups = {stage->height, (samples - 1) / vxl_group_threads(step, GPU_THREADS) + 1},
+            .groups = {(stage->height - 1) / GPU_ROWS + 1,
+                       (samples - 1) / vxl_group_threads(step, GPU_THREADS) + 1},
             .threads = {vxl_group_threads(step, GPU_THREADS), 1},
             .args = args,
             .arg_count = VXL_COUNT(args),

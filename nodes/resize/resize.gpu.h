@@ -23,54 +23,99 @@ INLINE struct run run_of(const struct site *p, int axis, int entry, int channels
     return run;
 }
 
-INLINE float input_sample(const struct site *p, int x, int y)
+INLINE void weigh_four(const struct site *p)
 {
     const struct image *image = source(p, RESIZE_INPUT);
-    return sample_to_f32(fetch_channel(image, image->type, p->channel, x, y), image->type);
-}
-
-/* Defines float name(p, run, rows, x): the weighted sum of `sample`, in which i is a tap's pixel.
- */
-#define DEFINE_WEIGHING(name, sample)                                                              \
-    INLINE float name(const struct site *p, struct run run, struct run rows, int x)                \
-    {                                                                                              \
-        int type = source(p, RESIZE_INPUT)->type;                                                  \
-        struct sum sum = {EMPTY_SUM, 0.0f};                                                        \
-        if (stage_constant(p, RESIZE_TWO_TAPS)) {                                                  \
-            UNROLL                                                                                 \
-            for (int tap = 0, i = run.first; tap < run.count; tap++, i++)                          \
-                sum.total = add_tap(sum.total, sample, run.weights[tap * run.pitch], type);        \
-            return sum.total;                                                                      \
-        }                                                                                          \
-        ROLLED                                                                                     \
-        for (int first = 0, i = run.first; first < run.count; first += BLOCK_TAPS) {               \
-            float block = EMPTY_SUM;                                                               \
-            ROLLED                                                                                 \
-            for (int tap = first; tap < block_end(first, run.count); tap++, i++)                   \
-                block = add_tap(block, sample, run.weights[tap * run.pitch], type);                \
-            sum = add_block(sum, block);                                                           \
-        }                                                                                          \
-        return run.count > BLOCK_TAPS ? finish_sum(sum) : sum.total;                               \
+    const struct run columns = run_of(p, 0, site_x(p), stage_channels(p), p->channel);
+    const struct run rows = run_of(p, 1, site_y(p), 1, 0);
+    float total = EMPTY_SUM;
+    UNROLL
+    for (int column = 0; column < 2; column++) {
+        int x = columns.first + column;
+        float sum = EMPTY_SUM;
+        UNROLL
+        for (int row = 0; row < 2; row++) {
+            int32_t sample = near_channel(image, p->channel, x, rows.first + row);
+            sum = add_tap(sum, sample_to_f32(sample, image->type), rows.weights[row * rows.pitch],
+                          image->type);
+        }
+        if (image->edge == EDGE_CONSTANT && (uint32_t)x >= (uint32_t)image->width)
+            sum = fill_sample(image, image->type, p->channel);
+        total = add_tap(total, sum, columns.weights[column * columns.pitch], image->type);
     }
-
-DEFINE_WEIGHING(weigh_column, input_sample(p, x, i))
-
-INLINE float column_sum(const struct site *p, struct run rows, int x)
-{
-    const struct image *image = source(p, RESIZE_INPUT);
-    float sum = weigh_column(p, rows, rows, x);
-    return image->edge == EDGE_CONSTANT && (uint32_t)x >= (uint32_t)image->width
-               ? fill_sample(image, image->type, p->channel)
-               : sum;
+    out_rounded(p, 0, stage_constant(p, RESIZE_TYPE), total);
 }
 
-DEFINE_WEIGHING(weigh_row, column_sum(p, rows, i))
+/* Adds a tap along the stage's one axis to the sum of each channel. */
+INLINE void add_taps(const struct site *p, const struct run *run, int tap, float *sums)
+{
+    const struct image *image = source(p, RESIZE_INPUT);
+    int down = stage_constant(p, RESIZE_DOWN), type = image->type;
+    int x = down ? patch_x() + p->column : run->first + tap;
+    int y = down ? run->first + tap : site_y(p);
+    /* A mirror's branches would keep the compiler from sharing this among the channels. */
+    struct image clamped = *image;
+    if (image->edge == EDGE_MIRROR) {
+        clamped.edge = EDGE_REPLICATE;
+        x = down ? x : edge_index(x, image->width, EDGE_MIRROR);
+        y = down ? edge_index(y, image->height, EDGE_MIRROR) : y;
+    }
+    UNROLL
+    for (int channel = 0; channel < stage_channels(p); channel++)
+        sums[channel] = add_tap(sums[channel],
+                                sample_to_f32(fetch_channel(&clamped, type, channel, x, y), type),
+                                run->weights[tap * run->pitch], type);
+}
+
+/* Every channel of PATCH_X sites, so that their loads are in flight together. */
+INLINE void weigh_along_axis(const struct site *p)
+{
+    const int channels = stage_channels(p), samples = PATCH_X * channels;
+    struct run runs[PATCH_X];
+    struct sum sums[PATCH_X * 4];
+    UNROLL
+    for (int i = 0; i < samples; i++) {
+        const struct site site = later_site(p, i / channels);
+        runs[i / channels] = stage_constant(p, RESIZE_DOWN)
+                                 ? run_of(p, 1, site_y(p), 1, 0)
+                                 : run_of(p, 0, site_x(&site), channels, 0);
+        sums[i].total = EMPTY_SUM;
+        sums[i].error = 0.0f;
+    }
+    const int count = runs[0].count;
+    ROLLED
+    for (int first = 0; first < count; first += BLOCK_TAPS) {
+        float blocks[PATCH_X * 4];
+        UNROLL
+        for (int i = 0; i < samples; i++)
+            blocks[i] = EMPTY_SUM;
+        ROLLED
+        for (int tap = first; tap < block_end(first, count); tap++) {
+            UNROLL
+            for (int i = 0; i < PATCH_X; i++) {
+                const struct site site = later_site(p, i);
+                add_taps(&site, &runs[i], tap, blocks + i * channels);
+            }
+        }
+        UNROLL
+        for (int i = 0; i < samples; i++)
+            sums[i] = add_block(sums[i], blocks[i]);
+    }
+    UNROLL
+    for (int i = 0; i < samples; i++) {
+        struct site site = later_site(p, i / channels);
+        site.channel = i % channels;
+        out_rounded(&site, 0, stage_constant(p, RESIZE_TYPE),
+                    count > BLOCK_TAPS ? finish_sum(sums[i]) : sums[i].total);
+    }
+}
 
 SAMPLE_BODY(resize_weighted, 32)
 {
-    const struct run columns = run_of(p, 0, site_x(p), stage_channels(p), p->channel);
-    out_rounded(p, 0, stage_constant(p, RESIZE_TYPE),
-                weigh_row(p, columns, run_of(p, 1, site_y(p), 1, 0), 0));
+    if (stage_constant(p, RESIZE_TWO_TAPS))
+        weigh_four(p);
+    else if (p->channel == 0 && p->out_index % PATCH_X == 0)
+        weigh_along_axis(p);
 }
 
 SAMPLE_BODY(resize_nearest, 32)
@@ -78,7 +123,7 @@ SAMPLE_BODY(resize_nearest, 32)
     const struct image *image = source(p, RESIZE_INPUT);
     int x = run_of(p, 0, site_x(p), stage_channels(p), p->channel).first;
     out_i32(p, 0, stage_constant(p, RESIZE_TYPE),
-            fetch_channel(image, image->type, p->channel, x, run_of(p, 1, site_y(p), 1, 0).first));
+            near_channel(image, p->channel, x, run_of(p, 1, site_y(p), 1, 0).first));
 }
 
 #endif

@@ -28,6 +28,7 @@ enum {
 enum {
     RESIZE_TYPE,     /* of the output's samples */
     RESIZE_TWO_TAPS, /* on both axes */
+    RESIZE_DOWN,     /* without those, the one axis that a GPU's stage changes */
 };
 
 /* Its arguments. A GPU gets the first four. */

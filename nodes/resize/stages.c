@@ -15,7 +15,7 @@ static const struct vxl_body resize_to_half = {.row = VXL_WIDE_BY_ISA(resize_to_
 
 enum {
     BUFFER_SAMPLES = 4096, /* of column sums, which should stay in the first cache */
-    /* A GPU thread sums each column that it reads. Past this many, storing them is cheaper. */
+    /* In fixed point, a GPU thread sums each row that it reads. Past this many, it stores them. */
     MAX_DIRECT_TAPS = 3,
 };
 
@@ -87,6 +87,8 @@ static struct vxl_stage resize_stage(struct vxl_plan *plan, vx_reference input, 
     }
     if (stage.args[RESIZE_TAPS_X].i == 2 && stage.args[RESIZE_TAPS_Y].i == 2)
         stage.constants[RESIZE_TWO_TAPS] = 1;
+    else if (stage.body == &resize_weighted)
+        stage.constants[RESIZE_DOWN] = vxl_input(&stage, 0)->width == ((vx_image)output)->width;
     if (filter == VXL_NEAREST)
         stage.memo_bytes = 2 * pixel_size(type);
     else if (!(filter & VXL_FIXED))
@@ -208,7 +210,9 @@ void vxl_add_resize(struct vxl_plan *plan, vx_node node, vx_reference input, int
     } else if (is_fixed && vxl_axis_taps(down) > MAX_DIRECT_TAPS && across.in != across.out &&
                down.in < vxl_axis_taps(down) * down.out) {
         add_levels_separately(plan, node, input, filter, blend);
-    } else if (!is_fixed && down.in != down.out && vxl_axis_taps(across) > MAX_DIRECT_TAPS) {
+    } else if (!is_fixed && filter != VXL_NEAREST && across.in != across.out &&
+               down.in != down.out && (vxl_axis_taps(across) != 2 || vxl_axis_taps(down) != 2)) {
+        /* In floats, a GPU's stage weighs two taps on both axes, or any number on one. */
         add_separately(plan, node, input, filter, blend);
     } else {
         const struct vxl_stage stage = resize_stage(plan, input, filter, blend);

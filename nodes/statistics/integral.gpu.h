@@ -1,33 +1,43 @@
 /* Bands have BAND_ROWS. The output is 0 outside the area. */
 #include "nodes/statistics/area.gpu.h"
 
-#define RUN 4 /* consecutive pixels of one thread */
+#define RUN 4    /* consecutive pixels of one thread */
+#define BATCH 48 /* loads that are in flight together */
 
 INLINE GLOBAL uint32_t *words(GLOBAL uint8_t *row)
 {
     return (GLOBAL uint32_t *)row;
 }
 
-/* A group sums each column of a band, for the band after it. */
+/* A thread sums a column of a band, for the band after it. */
 KERNEL(THREADS, 1) sum_bands(AREA_PARAMS, VIEW_PARAMS(columns))
 {
-    int band = group_x();
-    for (int x = thread_x(); x < width; x += THREADS) {
-        uint32_t sum = 0;
-        UNROLL
-        for (int y = 0; y < BAND_ROWS; y++)
-            sum += VIEW_ROW(pixels, band * BAND_ROWS + y)[x];
-        words(VIEW_ROW(columns, band))[x] = sum;
-    }
+    int across = (width + THREADS - 1) / THREADS;
+    int band = group_x() / across, x = group_x() % across * THREADS + thread_x();
+    if (x >= width)
+        return;
+    uint32_t sum = 0;
+    UNROLL
+    for (int y = 0; y < BAND_ROWS; y++)
+        sum += VIEW_ROW(pixels, band * BAND_ROWS + y)[x];
+    words(VIEW_ROW(columns, band))[x] = sum;
 }
 
 /* A thread makes one column's sums cover all the bands before too. */
 KERNEL(THREADS, 1) sum_down(AREA_PARAMS, VIEW_PARAMS(columns))
 {
-    int x = group_x() * THREADS + thread_x();
+    int x = group_x() * THREADS + thread_x(), bands = (height - 1) / BAND_ROWS;
     uint32_t sum = 0;
-    for (int band = 0; band < (height - 1) / BAND_ROWS && x < width; band++)
-        words(VIEW_ROW(columns, band))[x] = sum += words(VIEW_ROW(columns, band))[x];
+    for (int first = 0; first < bands && x < width; first += BATCH) {
+        uint32_t parts[BATCH];
+        UNROLL
+        for (int i = 0; i < BATCH; i++)
+            parts[i] = first + i < bands ? words(VIEW_ROW(columns, first + i))[x] : 0;
+        UNROLL
+        for (int i = 0; i < BATCH; i++)
+            if (first + i < bands)
+                words(VIEW_ROW(columns, first + i))[x] = sum += parts[i];
+    }
 }
 
 /* A group makes a row. */
@@ -47,9 +57,9 @@ sum_across(AREA_PARAMS, VIEW_PARAMS(columns), VIEW_PARAMS(output))
             int x = first + i;
             if (x >= 0 && x < inside) {
                 sum += band ? words(VIEW_ROW(columns, band - 1))[x] : 0;
-                ROLLED
-                for (int row = band * BAND_ROWS; row <= y; row++)
-                    sum += VIEW_ROW(pixels, row)[x];
+                UNROLL
+                for (int row = 0; row < BAND_ROWS; row++)
+                    sum += row <= y % BAND_ROWS ? VIEW_ROW(pixels, y - row)[x] : 0;
             }
             sums[i] = sum;
         }

@@ -72,10 +72,11 @@ static vx_status run_on_gpu(const struct vxl_step *step)
     struct vxl_view views[] = {step->scratch,
                                vxl_image_view(vxl_output(step->stages, 0), step->place)};
     views[0].pitch = (ptrdiff_t)(columns_pitch(step) * sizeof(uint32_t));
-    unsigned threads = vxl_area_threads(step);
-    vx_status status = vxl_launch_area(step, 0, (area.height - 1) / GPU_BAND_ROWS, views, 1);
+    unsigned across = (area.width + vxl_area_threads(step) - 1) / vxl_area_threads(step);
+    vx_status status =
+        vxl_launch_area(step, 0, (area.height - 1) / GPU_BAND_ROWS * across, views, 1);
     if (status == VX_SUCCESS)
-        status = vxl_launch_area(step, 1, (area.width + threads - 1) / threads, views, 1);
+        status = vxl_launch_area(step, 1, across, views, 1);
     return status == VX_SUCCESS ? vxl_launch_area(step, 2, step->stages->height, views, 2) : status;
 }
 

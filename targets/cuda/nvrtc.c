@@ -8,8 +8,10 @@
 
 #include "targets/cuda/internal.h"
 
+/* Left to itself, NVRTC changes the whole process's stack limit while it compiles. */
 const char *const vxl_cu_options[] = {
-    "--fmad=false", "--prec-div=true", "--prec-sqrt=true", "--ftz=false", "-default-device",
+    "--fmad=false", "--prec-div=true", "--prec-sqrt=true",
+    "--ftz=false",  "-default-device", "--modify-stack-limit=false",
     "-w",           nullptr,
 };
 

@@ -37,6 +37,11 @@ static CUresult equip(struct vxl_cu_queue *queue)
 
 static vx_status check_stream(struct vxl_device *device, CUstream stream)
 {
+    /* Any thread that needs the results waits for the stream. */
+    if (stream == CU_STREAM_PER_THREAD)
+        return vxl_fail(nullptr, VX_ERROR_INVALID_PARAMETERS,
+                        "expected a stream that is the same in every thread, got the per-thread "
+                        "default stream");
     CUcontext owner = nullptr;
     CUresult result = vxl_cu_enter(device);
     if (!result)

@@ -249,12 +249,18 @@ static void write_columns_kernel(FILE *out, const struct vxl_step *step)
             "    ROLLED\n    for (int i = 0; i < PATCH_Y; i++) {\n"
             "        int y = (group_y() * PATCH_Y + i) * THREADS_Y + thread_y();\n"
             "        if (x >= span || y >= height)\n            return;\n"
-            "        p.row = y - patch_y();\n",
+            "        p.row = y - patch_y();\n"
+            "        int inside = x >= p.radius_x && x < width + p.radius_x && y >= p.radius_y &&\n"
+            "                     y < height - p.radius_y;\n",
             stage->radius_x);
     for (int port = 0; port < VXL_PORTS && stage->column_formats[port]; port++)
         fprintf(out, "        set_output(&p, %d, columns%d);\n", port, port);
     for (int channel = 0; channel < vxl_sample_channels(stage); channel++) {
-        fprintf(out, "        p.channel = %d;\n        %s(&p);\n", channel, stage->columns->name);
+        fprintf(out,
+                "        p.channel = %d;\n"
+                "        if (inside) {\n            p.inside = 1;\n            %s(&p);\n"
+                "        } else {\n            p.inside = 0;\n            %s(&p);\n        }\n",
+                channel, stage->columns->name, stage->columns->name);
         for (int port = 0; port < VXL_PORTS && stage->column_formats[port]; port++) {
             int type = vxl_column_type(stage, port);
             fprintf(out,
@@ -275,7 +281,7 @@ static void write_columns(FILE *out, const struct vxl_stage *stage)
         write_stored_columns(out, stage);
         for (int port = 0; port < VXL_PORTS && stage->column_formats[port]; port++)
             fprintf(out, "        p.sources[%d] = &stored%d;\n", port, port);
-        fprintf(out, "        p.shift = %d;\n", rx);
+        fprintf(out, "        p.shift = %d;\n        p.inside = 1;\n", rx);
         return;
     }
     for (int port = 0; port < VXL_PORTS && stage->column_formats[port]; port++)
@@ -300,7 +306,7 @@ static void write_bodies(FILE *out, const struct vxl_stage *stage, unsigned s, i
     for (int port = 0; port < VXL_PORTS; port++)
         if (vxl_is_image(stage->out[port]))
             fprintf(out, "        set_output(&p, %d, patch%u_%d);\n", port, s, port);
-    if (stage->access == VXL_ACCESS_RESAMPLE)
+    if (vxl_reads_directly(stage))
         fprintf(out, "        APPLY_SPREAD(%s);\n", stage->body->name);
     else
         fprintf(out, "        APPLY(%s, 0, %d, %d);\n", stage->body->name, stage->radius_x,
@@ -313,7 +319,7 @@ static void write_output(FILE *out, const struct vxl_stage *stage, unsigned s, i
     int type = vxl_pixel_type(vxl_output(stage, port)->format);
     char id[32];
     snprintf(id, sizeof(id), "%u_%d", s, port);
-    for (int word = 0; stage->access == VXL_ACCESS_RESAMPLE && word < pixel_words(type); word++)
+    for (int word = 0; vxl_reads_directly(stage) && word < pixel_words(type); word++)
         fprintf(out, "        collect_patch(patch%s + %d * WINDOW(0, 0), tile);\n", id, word);
     if (type == PIXEL_U1)
         fprintf(out, "        saturate_mask(patch%s);\n", id);
@@ -327,7 +333,8 @@ static void write_output(FILE *out, const struct vxl_stage *stage, unsigned s, i
         fprintf(out, "%d, width, height);\n", type);
 }
 
-static void write_stage(FILE *out, const struct vxl_step *step, unsigned s)
+static void write_stage(FILE *out, const struct vxl_step *step, unsigned s,
+                        struct vxl_staging staging)
 {
     const struct vxl_stage *stage = &step->stages[s];
     for (int port = 0; port < VXL_PORTS; port++)
@@ -336,6 +343,9 @@ static void write_stage(FILE *out, const struct vxl_step *step, unsigned s)
                     pixel_words(vxl_pixel_type(vxl_output(stage, port)->format)));
     fputs("    {\n", out);
     write_site(out, step, s);
+    if (staging.bytes)
+        fprintf(out, "        p.staging = stage_window(&image0, %d, %d, %d, %d, tile);\n",
+                stage->radius_x, stage->radius_y, staging.pitch, staging.cell_bytes);
     if (makes_list(stage))
         fprintf(out,
                 "        set_list(&p, out%u_0 + out%u_0_offset, scratch%u_0 + scratch%u_0_offset + "
@@ -376,10 +386,15 @@ void vxl_compose(FILE *out, const struct vxl_step *step, const struct vxl_tiling
     fprintf(out, "%s(THREADS_X, THREADS_Y) fused(", tiling->heavy ? "UNSPILLED_KERNEL" : "KERNEL");
     walk_params(&(struct params){.declare = out}, step, step->count, false);
     fputs(")\n{\n", out);
-    /* A compiler drops the tile from a kernel that does not use it. */
-    fputs("    SHARED int4 words[TILE_WORDS / 4 + 1];\n    LOCAL int *tile = (LOCAL int *)words;\n",
-          out);
+    size_t staged = 0;
     for (unsigned s = 0; s < step->count; s++)
-        write_stage(out, step, s);
+        staged = VXL_MAX(staged, vxl_staging_of(step, &step->stages[s], tiling).bytes / 4);
+    /* A compiler drops the tile from a kernel that does not use it. */
+    fprintf(out,
+            "    SHARED int4 words[(TILE_WORDS > %zu ? TILE_WORDS : %zu) / 4 + 1];\n"
+            "    LOCAL int *tile = (LOCAL int *)words;\n",
+            staged, staged);
+    for (unsigned s = 0; s < step->count; s++)
+        write_stage(out, step, s, vxl_staging_of(step, &step->stages[s], tiling));
     fputs("}\n", out);
 }

@@ -8,6 +8,8 @@ enum {
     MAX_GROUPS_Y = 65535,
     HEAVY_VALUES = 64,
     MAX_WINDOW_VALUES = 140, /* of one input, in the lowest patch */
+    MAX_STAGED_BYTES = 44 << 10,
+    SPARE_SHARED_BYTES = 256, /* a compiler may use a few itself */
 };
 
 /* A taller patch reads fewer rows twice, but takes more registers. The first shape whose values
@@ -23,6 +25,12 @@ static int words_of(vx_reference object)
     return vxl_is_image(object) ? pixel_words(vxl_pixel_type(((vx_image)object)->format)) : 0;
 }
 
+static bool packs_channels(vx_reference object)
+{
+    int type = vxl_is_image(object) ? vxl_pixel_type(((vx_image)object)->format) : PIXEL_U8;
+    return type == PIXEL_RGB || type == PIXEL_RGBX;
+}
+
 bool vxl_reads_directly(const struct vxl_stage *stage)
 {
     return stage->access == VXL_ACCESS_RESAMPLE || stage->radius_x > MAX_TILED_RADIUS ||
@@ -35,6 +43,30 @@ bool vxl_reads_directly(const struct vxl_stage *stage)
 bool vxl_stores_columns(const struct vxl_stage *stage)
 {
     return stage->columns && vxl_reads_directly(stage);
+}
+
+static bool is_staged(const struct vxl_stage *stage)
+{
+    return stage->access == VXL_ACCESS_WINDOW && !stage->columns && vxl_reads_directly(stage);
+}
+
+struct vxl_staging vxl_staging_of(const struct vxl_step *step, const struct vxl_stage *stage,
+                                  const struct vxl_tiling *tiling)
+{
+    if (!is_staged(stage))
+        return (struct vxl_staging){};
+    int type = vxl_pixel_type(vxl_input(stage, 0)->format);
+    /* The two rows that neighbouring threads read then start 16 banks apart. */
+    struct vxl_staging staging = {
+        .pitch = VXL_THREADS_X * VXL_PATCH_X + (int)vxl_round_up(2 * stage->radius_x + 16, 32) - 16,
+        .cell_bytes = type == PIXEL_RGB ? 4 : pixel_size(word_type(type)),
+    };
+    staging.bytes = (size_t)staging.pitch * staging.cell_bytes * pixel_words(type) *
+                    (tiling->threads_y * tiling->patch_y + 2 * stage->radius_y);
+    if (staging.bytes + SPARE_SHARED_BYTES > step->queue->device->shared_bytes ||
+        staging.bytes > MAX_STAGED_BYTES)
+        return (struct vxl_staging){};
+    return staging;
 }
 
 /* Outputs of the stages before `stage` that a stage after it reads. */
@@ -56,8 +88,10 @@ static int live_values(const struct vxl_stage *first, const struct vxl_stage *en
     for (const struct vxl_stage *stage = first; stage < end; stage++) {
         int values = values_kept_across(stage, end) * VXL_PATCH_X * patch_y;
         int window = (VXL_PATCH_X + 2 * stage->radius_x) * (patch_y + 2 * stage->radius_y);
-        /* A large one from memory needs addresses too. */
-        int from_memory = window <= 64 ? window : window * 3 / 2;
+        /* A large one from memory needs addresses too, and at the image's edge it reads the
+         * channels of a word one by one. */
+        int from_memory =
+            window <= 64 ? window : window * (packs_channels(stage->in[0]) ? 9 : 6) / 4;
         for (int port = 0; port < VXL_PORTS; port++) {
             if (!vxl_reads_directly(stage))
                 values += words_of(stage->in[port]) *
@@ -70,15 +104,22 @@ static int live_values(const struct vxl_stage *first, const struct vxl_stage *en
     return most;
 }
 
+static bool covers(const struct shape *shape, uint32_t height)
+{
+    return height <= (uint32_t)(shape->patch_y * shape->threads_y) * MAX_GROUPS_Y;
+}
+
 bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_tiling *tiling)
 {
     const struct vxl_stage *first = step->stages, *end = first + count;
-    bool fits = count <= MAX_STAGES, direct = false, wide = false;
+    bool fits = count <= MAX_STAGES, direct = false, wide = false, staged = false, dense = false;
     int halo_x = 0, halo_y = 0, align_x = VXL_PATCH_X;
     for (const struct vxl_stage *stage = first; stage < end; stage++) {
         halo_x = VXL_MAX(halo_x, stage->halo_x);
         halo_y = VXL_MAX(halo_y, stage->halo_y);
         direct |= vxl_reads_directly(stage);
+        staged |= is_staged(stage);
+        dense |= !stage->columns && stage->radius_x > 1 && stage->radius_y > 1;
         /* What a stage holds while it reads directly is not counted, so only a light one alone,
          * with no table, is sure to leave registers spare. */
         wide |= vxl_reads_directly(stage) && (stage->access == VXL_ACCESS_WINDOW ||
@@ -94,11 +135,17 @@ bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_t
     /* Only a halo repays the tallest shape, and stages that read directly need the second. */
     const struct shape *shape = &shapes[direct || halo_y == 0],
                        *last = &shapes[direct ? 1 : VXL_COUNT(shapes) - 1];
-    while (shape < last &&
-           first->height <= (uint32_t)(shape[1].patch_y * shape[1].threads_y) * MAX_GROUPS_Y &&
+    while (shape < last && covers(shape + 1, first->height) &&
            live_values(first, end, shape->patch_y) > shape->most_values)
         shape++;
-    int most_threads_y = (int)VXL_MAX(1, step->queue->device->max_threads / VXL_THREADS_X);
+    /* Stages that wait for their loads gain from more threads, but a staged window needs some
+     * height to repay the rows around it. NVRTC stops unrolling a dense window in a taller patch.
+     */
+    const struct shape *low = &shapes[VXL_COUNT(shapes) - 1 - (staged || !wide)];
+    if ((wide || (dense && !direct)) && halo_x == 0 && halo_y == 0 && low > shape &&
+        covers(low, first->height))
+        shape = low;
+    int most_threads_y = (int)VXL_MAX(2, step->queue->device->max_threads / VXL_THREADS_X & ~1u);
     *tiling = (struct vxl_tiling){
         .threads_y = VXL_MIN(shape->threads_y, most_threads_y),
         .patch_y = shape->patch_y,

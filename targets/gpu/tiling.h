@@ -22,6 +22,15 @@ bool vxl_choose_tiling(const struct vxl_step *step, unsigned count, struct vxl_t
 /* Such a stage reads its inputs from memory, pixel by pixel. */
 bool vxl_reads_directly(const struct vxl_stage *stage);
 
+/* How a window that reads directly keeps its first input in shared memory: see kernel/staging.h. */
+struct vxl_staging {
+    int pitch, cell_bytes;
+    size_t bytes; /* 0 if the stage does not, or there is no room */
+};
+
+struct vxl_staging vxl_staging_of(const struct vxl_step *step, const struct vxl_stage *stage,
+                                  const struct vxl_tiling *tiling);
+
 /* A separable window that reads directly. A kernel of its own first reduces its columns into the
  * step's scratch, so that it is the step's first stage. */
 bool vxl_stores_columns(const struct vxl_stage *stage);

@@ -58,6 +58,13 @@ static bool is_gpu(cl_device_id id)
     return device_ulong(id, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_GPU;
 }
 
+static bool has_extension(cl_device_id id, const char *name)
+{
+    char list[16384] = "";
+    vxl_cl.clGetDeviceInfo(id, CL_DEVICE_EXTENSIONS, sizeof list - 1, list, nullptr);
+    return strstr(list, name);
+}
+
 /* Why vxlite cannot use the device, or NULL. */
 static const char *shortcoming(cl_device_id id)
 {
@@ -69,6 +76,9 @@ static const char *shortcoming(cl_device_id id)
         return "it lacks OpenCL C 1.2; update its driver";
     if (!device_uint(id, CL_DEVICE_ENDIAN_LITTLE))
         return "it is big-endian";
+    if (strcmp(device_text(id, CL_DEVICE_PROFILE).text, "EMBEDDED_PROFILE") == 0 &&
+        !has_extension(id, "cles_khr_int64"))
+        return "it has no 64-bit integers";
     return nullptr;
 }
 

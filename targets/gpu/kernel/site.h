@@ -2,6 +2,7 @@
 #ifndef VXL_GPU_SITE_H
 #define VXL_GPU_SITE_H
 
+#include "targets/gpu/kernel/staging.h"
 #include "targets/gpu/kernel/totals.h"
 #include "targets/words.h"
 
@@ -10,8 +11,10 @@ struct site {
     int *out[4];
     int outputs; /* bit per port */
     const struct image *sources[4], *tables[4];
-    int direct; /* the inputs are in sources */
-    int shift;  /* and have this many more columns on their left */
+    int direct;             /* the inputs are in sources */
+    int shift;              /* and have this many more columns on their left */
+    int inside;             /* no window of a site in the image reaches beyond them */
+    struct staging staging; /* of the first input */
     int column, row;
     int in_index, in_pitch, in_size, out_index;
     int radius_x, radius_y;
@@ -27,7 +30,7 @@ INLINE struct site new_site(int radius_x, int radius_y, int channels, const int 
                             const int *args, int direct)
 {
     struct site p;
-    p.outputs = p.shift = p.channel = 0;
+    p.outputs = p.shift = p.inside = p.staging.pitch = p.channel = 0;
     p.direct = direct;
     p.radius_x = radius_x;
     p.radius_y = radius_y;
@@ -67,13 +70,29 @@ INLINE void move_site(struct site *p, int i, int wider, int rx, int ry)
     p->out_index = i;
 }
 
-/* The same for a resampling stage, whose sites are SPREAD_X apart within each run of PATCH_X. */
+/* The same for a stage that reads directly, whose sites are SPREAD_X apart within each run of
+ * PATCH_X. */
+INLINE void spread_site(struct site *p, int i)
+{
+    p->column = spread_column(i) - thread_x() * PATCH_X;
+    p->row = spread_row(i) - thread_y() * PATCH_Y;
+    p->out_index = i;
+}
+
+/* With this, one site of such a stage can make those after it too, and they then share its loops.
+ */
+INLINE struct site later_site(const struct site *p, int i)
+{
+    struct site later = *p;
+    if (i)
+        spread_site(&later, p->out_index + i);
+    return later;
+}
+
 #define APPLY_SPREAD(body)                                                                         \
     UNROLL                                                                                         \
-    for (int i = 0; i < WINDOW(0, 0); i++) {                                                       \
-        p.column = spread_column(i) - thread_x() * PATCH_X;                                        \
-        p.row = spread_row(i) - thread_y() * PATCH_Y;                                              \
-        p.out_index = i;                                                                           \
+    for (int i = 0; i < SITES; i++) {                                                              \
+        spread_site(&p, i);                                                                        \
         body(&p);                                                                                  \
     }
 
@@ -128,11 +147,32 @@ INLINE float arg_float(const struct site *p, int i)
     return bits_float(p->args[i]);
 }
 
+/* A tile's sites may lie beyond the image. They move into it, once for all their taps. */
+INLINE int inner_word(const struct site *p, int port, int word, int dx, int dy)
+{
+    const struct image *image = p->sources[port];
+    int x = edge_index(patch_x() + p->column, p->width, EDGE_REPLICATE) + p->shift;
+    int y = edge_index(site_y(p), p->height, EDGE_REPLICATE), size = pixel_size(image->type);
+    GLOBAL const uint8_t *centre = image->pixels + y * image->pitch + x * size;
+    return load_pixel(centre + dy * image->pitch + dx * size + word * sample_size(image->type),
+                      word_type(image->type));
+}
+
+INLINE int staged_word(const struct site *p, int word, int dx, int dy)
+{
+    int x = thread_x() * PATCH_X + p->column + p->radius_x;
+    int y = thread_y() * PATCH_Y + p->row + p->radius_y;
+    return get_cell(&p->staging, word * p->staging.plane + (y + dy) * p->staging.pitch + x + dx);
+}
+
 INLINE int in_word(const struct site *p, int port, int word, int dx, int dy)
 {
+    if (port == 0 && p->staging.pitch)
+        return staged_word(p, word, dx, dy);
+    if (p->inside && p->sources[port]->type != PIXEL_U1)
+        return inner_word(p, port, word, dx, dy);
     if (p->direct)
-        return fetch_word(p->sources[port], patch_x() + p->column + p->shift + dx, site_y(p) + dy,
-                          word);
+        return fetch_word(p->sources[port], patch_x() + p->column + dx, site_y(p) + dy, word);
     return p->in[port][word * p->in_size + p->in_index + dy * p->in_pitch + dx];
 }
 

@@ -19,6 +19,7 @@
 #define TILE_MARGIN (MAX_RADIUS * TILE_X + 1)
 #define TILE_WORDS (TILE_X * TILE_Y + 2 * TILE_MARGIN)
 #define WINDOW(rx, ry) ((PATCH_X + 2 * (rx)) * (PATCH_Y + 2 * (ry)))
+#define SITES WINDOW(0, 0)
 
 /* The same address, as one that the compiler keeps whole. It then reaches a pixel's neighbours by
  * a load's own offset, instead of a 64-bit sum for each. */
@@ -31,6 +32,10 @@ INLINE GLOBAL const uint8_t *anchor(GLOBAL const uint8_t *pixels)
     return pixels;
 }
 
+INLINE int thread_number(void)
+{
+    return thread_y() * THREADS_X + thread_x();
+}
 INLINE int tile_x(void)
 {
     return group_x() * (TILE_X - 2 * HALO_X) - HALO_X;
@@ -59,6 +64,33 @@ INLINE int owns_row(int row, int height)
 {
     return (HALO_Y == 0 || (uint32_t)(thread_y() * PATCH_Y + row - HALO_Y) < TILE_Y - 2 * HALO_Y) &&
            patch_y() + row < height;
+}
+
+/* For an index up to MAX_RADIUS outside, two reflections make the mirror's, with no division or
+ * branch. The result is yet to be clamped. */
+INLINE int fold_index(int i, int size, int edge)
+{
+    UNROLL
+    for (int fold = 0; fold < (edge == EDGE_MIRROR ? 2 : 0); fold++) {
+        i = (int)abs(i);
+        i = i < size ? i : 2 * (size - 1) - i;
+    }
+    return i;
+}
+
+/* What fetch_word gives within MAX_RADIUS of the image. Further out, it is any pixel's. */
+INLINE int near_word(const struct image *image, int x, int y, int word)
+{
+    struct image clamped = *image;
+    clamped.edge = image->edge == EDGE_MIRROR ? EDGE_REPLICATE : image->edge;
+    return fetch_word(&clamped, fold_index(x, image->width, image->edge),
+                      fold_index(y, image->height, image->edge), word);
+}
+
+INLINE int near_channel(const struct image *image, int channel, int x, int y)
+{
+    return channel_in_word(near_word(image, x, y, word_of_channel(image->type, channel)),
+                           image->type, channel);
 }
 
 INLINE int window_is_inside(const struct image *image, int rx, int ry)
@@ -155,7 +187,10 @@ INLINE void read_window(int *window, const struct image *image, int word, int rx
 {
     int columns = PATCH_X + 2 * rx, size = pixel_size(image->type), type = word_type(image->type);
     int start = word * sample_size(type);
-    if (window_is_inside(image, rx, ry) && is_aligned(image->pixels, image->pitch, image->type)) {
+    /* Whether the pixels on either side take fewer loads as parts of the next patches. */
+    int by_patches = rx > 1 || (rx == 1 && image->type == PIXEL_RGB);
+    if (window_is_inside(image, by_patches ? PATCH_X : rx, ry) &&
+        is_aligned(image->pixels, image->pitch, image->type)) {
         GLOBAL const uint8_t *pixels =
             image->pixels + (patch_y() - ry) * image->pitch + patch_x() * size;
         UNROLL
@@ -163,10 +198,17 @@ INLINE void read_window(int *window, const struct image *image, int word, int rx
             int *values = window + row * columns + rx;
             pixels = anchor(pixels);
             load_words(values, pixels, image->type, word);
+            int before[PATCH_X], after[PATCH_X];
+            if (by_patches) {
+                load_words(before, pixels - PATCH_X * size, image->type, word);
+                load_words(after, pixels + PATCH_X * size, image->type, word);
+            }
             UNROLL
             for (int dx = 1; dx <= rx; dx++) {
-                values[-dx] = load_pixel(pixels + start - dx * size, type);
-                values[3 + dx] = load_pixel(pixels + start + (3 + dx) * size, type);
+                values[-dx] =
+                    by_patches ? before[4 - dx] : load_pixel(pixels + start - dx * size, type);
+                values[3 + dx] =
+                    by_patches ? after[dx - 1] : load_pixel(pixels + start + (3 + dx) * size, type);
             }
         }
         return;
@@ -176,7 +218,7 @@ INLINE void read_window(int *window, const struct image *image, int word, int rx
         UNROLL
         for (int column = 0; column < columns; column++)
             window[row * columns + column] =
-                fetch_word(image, patch_x() + column - rx, patch_y() + row - ry, word);
+                near_word(image, patch_x() + column - rx, patch_y() + row - ry, word);
     }
 }
 
@@ -190,7 +232,8 @@ INLINE int tile_index(int column, int row)
 /* Where the pixel that stands for index i is in a tile that starts at origin. */
 INLINE int index_in_tile(int i, int size, int edge, int origin, int extent)
 {
-    return edge_index(substitute_index(i, size, edge) - origin, extent, EDGE_REPLICATE);
+    i = edge_index(fold_index(i, size, edge), size, EDGE_REPLICATE);
+    return edge_index(i - origin, extent, EDGE_REPLICATE);
 }
 
 /* The same as read_window, for an image that exists only as the threads' patches. Every thread of
@@ -224,20 +267,22 @@ INLINE void share_window(int *window, const struct image *image, int word, int r
     }
 }
 
-/* A resampling stage makes its pixels in another order than the patches': 32 neighbouring threads
- * take a block SPREAD_X wide, whose sources share a few cache lines at any angle. These two give
- * the place in the tile of a thread's i-th pixel. */
+/* A stage that reads directly makes its pixels in another order than the patches': 32 neighbouring
+ * threads take a block SPREAD_X wide, whose sources share a few cache lines at any angle. These
+ * give the place in the tile of a thread's i-th pixel. TILE_Y is even. */
 #define SPREAD_PITCH (TILE_X + SPREAD_X % THREADS_X)
+#define SPREAD_BLOCKS (TILE_X / SPREAD_X)
 
 INLINE int spread_column(int i)
 {
-    return i % (TILE_X / SPREAD_X) * SPREAD_X + thread_x() % SPREAD_X;
+    int first = (int)((uint32_t)thread_y() * SITES % SPREAD_BLOCKS);
+    return (first + i % SPREAD_BLOCKS) * SPREAD_X + thread_x() % SPREAD_X;
 }
 
 INLINE int spread_row(int i)
 {
-    return thread_y() * PATCH_Y + i / (TILE_X / SPREAD_X) * (THREADS_X / SPREAD_X) +
-           thread_x() / SPREAD_X;
+    int first = (int)((uint32_t)thread_y() * SITES / SPREAD_BLOCKS);
+    return (first + i / SPREAD_BLOCKS) * (THREADS_X / SPREAD_X) + thread_x() / SPREAD_X;
 }
 
 /* Trades pixels in that order for the thread's own patch. Every thread of the group must call it.

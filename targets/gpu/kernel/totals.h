@@ -17,11 +17,6 @@ struct running {
     int bins, group_bins;  /* the group has all the bins, or none if they do not fit */
 };
 
-INLINE int thread_number(void)
-{
-    return thread_y() * THREADS_X + thread_x();
-}
-
 /* The sums and extremes start as 0. Every thread of the group must call this and finish_running. */
 INLINE void start_running(struct running *running, GLOBAL uint8_t *output, int bins,
                           LOCAL int *tile)
