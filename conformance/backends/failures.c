@@ -14,11 +14,17 @@ static const struct example {
     const char *name, *inputs[2], *output;
     vx_uint32 width, height;
     bool over_handles; /* whose pixels go through the staging memory */
+    vxl_setting_t params[3];
 } examples[] = {
     {"edges", {"image"}, "edges", 512, 256}, /* large enough to be pinned */
     {"canny", {"image"}, "edges", 40, 30, true},
     {"harris", {"image"}, "overlay", 40, 30},
-    {"stereo", {"left", "right"}, "disparity", 48, 48},
+    {"stereo",
+     {"left", "right"},
+     "disparity",
+     16,
+     8,
+     .params = {{"levels", "2"}, {"iterations", "1"}}},
 };
 
 enum {
@@ -65,7 +71,8 @@ static void load(struct attempt *attempt)
             example->inputs[i], (vx_reference)create_input(attempt->context, example, pixels[i])};
     char path[4096];
     snprintf(path, sizeof path, "%s/examples/%s.yaml", VXL_SOURCE_DIR, example->name);
-    attempt->graph = vxlLoadGraph(attempt->context, path, bindings, nullptr, &attempt->file);
+    attempt->graph =
+        vxlLoadGraph(attempt->context, path, bindings, example->params, &attempt->file);
     ck_assert_msg(attempt->graph, "%s", vxlGetLoadError());
 }
 
