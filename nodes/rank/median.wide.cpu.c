@@ -48,7 +48,7 @@ INLINE void median5(const struct vxl_row *row, const uint8_t *const *lines, int 
 {
     const ptrdiff_t step = vector_bytes(type), pixel = (ptrdiff_t)row->channels * sample_size(type);
     const ptrdiff_t length = VXL_MAX(row->count * pixel, step);
-    const uint8_t *coming = lines[(ptrdiff_t)SIDE / 2 * VXL_PORTS] + row->in_pitch;
+    [[maybe_unused]] const uint8_t *coming = lines[(ptrdiff_t)SIDE / 2 * VXL_PORTS] + row->in_pitch;
     alignas(64) uint8_t planes[SIDE][PLANE];
     for (ptrdiff_t next = 0; next < length; next += CHUNK) {
         ptrdiff_t first = VXL_MIN(next, length - step), bytes = VXL_MIN(CHUNK, length - first);

@@ -14,7 +14,7 @@ INLINE void sweep_columns(const struct vxl_row *row, const uint8_t *const *lines
     const ptrdiff_t length =
         VXL_MAX((ptrdiff_t)row->count * row->channels * sample_size(type), step);
     const int reversed = row->stage->constants[0];
-    const uint8_t *coming = lines[radius * VXL_PORTS] + row->in_pitch;
+    [[maybe_unused]] const uint8_t *coming = lines[radius * VXL_PORTS] + row->in_pitch;
     const uint8_t *own = lines[(is_second ? radius : -radius) * VXL_PORTS], *others[6];
     UNROLL
     for (ptrdiff_t i = 0; i < 2 * radius && !is_second; i++)
