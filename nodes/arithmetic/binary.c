@@ -35,6 +35,7 @@ struct vxl_stage vxl_binary_stage(vx_node node, const struct vxl_binary_bodies *
     return (struct vxl_stage){
         .in = {node->params[0], node->params[1]},
         .out = {output},
+        .anywhere = true,
         .body = type == VX_TYPE_INT16  ? bodies->s16
                 : type == VX_TYPE_INT8 ? bodies->s8
                                        : bodies->u8,

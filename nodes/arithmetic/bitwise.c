@@ -23,6 +23,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
     const struct vxl_stage stage = {
         .in = {node->params[0], is_unary ? nullptr : node->params[1]},
         .out = {node->params[is_unary ? 1 : 2]},
+        .anywhere = true,
         .body = is_unary                  ? &bitwise_not
                 : kernel == VX_KERNEL_AND ? &bitwise_and
                 : kernel == VX_KERNEL_OR  ? &bitwise_or

@@ -21,6 +21,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
     const struct vxl_stage stage = {
         .in = {node->params[GRAD_X], node->params[GRAD_Y]},
         .out = {node->params[OUTPUT]},
+        .anywhere = true,
         .body = &gradient_phase,
     };
     vxl_add_stage(plan, node, &stage);

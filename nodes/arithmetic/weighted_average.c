@@ -29,6 +29,7 @@ static void expand(struct vxl_plan *plan, vx_node node)
     const struct vxl_stage stage = {
         .in = {node->params[INPUT1], node->params[INPUT2]},
         .out = {node->params[OUTPUT]},
+        .anywhere = true,
         .body = &weighted_average,
         .load = load,
         .arg_count = 2,
