@@ -265,9 +265,12 @@ static void run_spans(const struct piece *piece, const struct pass *pass, struct
 {
     struct vxl_row *row = &state->row;
     int first = row->x, width = row->count, span = piece->group->span;
-    for (row->y = state->first_row; row->y < state->end_row; row->y += rows) {
-        int end = first + width * VXL_MIN(rows, state->end_row - row->y);
-        for (row->x = first; row->x < end; row->x += row->count) {
+    for (int y = state->first_row; y < state->end_row; y += rows) {
+        /* Vectors are aligned by x, so joined rows count it from a row that starts aligned. */
+        int back = rows > 1 ? y % VXL_MAX_LANES : 0, start = first + back * width;
+        int end = start + width * VXL_MIN(rows, state->end_row - y);
+        row->y = y - back;
+        for (row->x = start; row->x < end; row->x += row->count) {
             row->count = end - row->x < span + VXL_MAX_LANES ? end - row->x : span;
             run_span(piece, pass, row);
         }
