@@ -86,7 +86,10 @@ INLINE void copy_words(const uint8_t *base, const union lanes *offsets, int type
 {
     int size = pixel_size(type);
     vi32 words = gather_words(base, offsets);
-    store_i32(out, type, size <= 2 ? words & (size == 1 ? 0xff : 0xffff) : words);
+    if (size == 4)
+        memcpy(out, &words, sizeof(words)); /* RGBX need not be aligned */
+    else
+        store_i32(out, type, size <= 2 ? words & (size == 1 ? 0xff : 0xffff) : words);
 }
 
 INLINE bool all_i32(vi32 mask)
