@@ -58,14 +58,14 @@ static bool is_read_roi(const struct vxl_use *use)
 static void find_writers(const struct vxl_step *step, const struct vxl_plan *plan,
                          const struct vxl_region *writes, size_t count)
 {
+    size_t earlier = (size_t)(step->uses - plan->uses);
     for (struct vxl_use *use = step->uses; use < step->uses + step->use_count; use++) {
         if (!is_read_roi(use))
             continue;
         const struct vxl_region *write;
         for (size_t position = 0;
              !use->writer && (write = vxl_next_overlap(writes, count, use->object, &position));)
-            use->writer =
-                (ptrdiff_t)write->owner < step->uses - plan->uses ? &plan->uses[write->owner] : nullptr;
+            use->writer = write->owner < earlier ? &plan->uses[write->owner] : nullptr;
     }
 }
 

@@ -60,7 +60,7 @@ static void run_share(const struct campaign *campaign)
         if (!is_in_graphs(op) || !run_graph(campaign, op, number))
             continue;
         progress->agreed++;
-if (progress->agreed % REPORT_EVERY == 0 || progress->agreed == share)
+        if (progress->agreed % REPORT_EVERY == 0 || progress->agreed == share)
             printf("%s: %d distinct random graphs agree\n", campaign->target, progress->agreed);
         fflush(stdout);
     }

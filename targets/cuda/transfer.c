@@ -62,19 +62,18 @@ static CUresult start_dma(CUstream stream, const struct vxl_transfer *t, bool up
     if (piece.rows == 1 || piece.pitch == t->pitch)
         return upload ? vxl_cu.cuMemcpyHtoDAsync(device, staged, staged_bytes(piece), stream)
                       : vxl_cu.cuMemcpyDtoHAsync(staged, device, staged_bytes(piece), stream);
-    CUDA_MEMCPY2D copy = {.WidthInBytes = piece.width, .Height = piece.rows};
+    CUDA_MEMCPY2D copy = {.srcMemoryType = upload ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE,
+                          .dstMemoryType = upload ? CU_MEMORYTYPE_DEVICE : CU_MEMORYTYPE_HOST,
+                          .WidthInBytes = piece.width,
+                          .Height = piece.rows};
     if (upload) {
-        copy.srcMemoryType = CU_MEMORYTYPE_HOST;
         copy.srcHost = staged;
         copy.srcPitch = piece.pitch;
-        copy.dstMemoryType = CU_MEMORYTYPE_DEVICE;
         copy.dstDevice = device;
         copy.dstPitch = t->pitch;
     } else {
-        copy.srcMemoryType = CU_MEMORYTYPE_DEVICE;
         copy.srcDevice = device;
         copy.srcPitch = t->pitch;
-        copy.dstMemoryType = CU_MEMORYTYPE_HOST;
         copy.dstHost = staged;
         copy.dstPitch = piece.pitch;
     }
