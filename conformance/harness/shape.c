@@ -229,6 +229,27 @@ static bool sizes_agree(const struct node *node, const struct value values[MAX_P
     return true;
 }
 
+/* Whether each earlier image that the node reads still has the size of its first input. One that
+ * was picked for that size can lose it when the sizes are drawn again. */
+static bool shared_inputs_agree(const struct scene *scene, const struct node *node,
+                                const struct value values[MAX_PARAMS])
+{
+    const struct value *first = nullptr;
+    for (int i = 0; i < MAX_PARAMS; i++) {
+        if (!node->objects[i] || !has_pixels(values[i].type))
+            continue;
+        const vxl_param_info_t *param = vxlGetOpParam(node->call.op, i);
+        if (param->direction != VX_INPUT || param->any_size)
+            continue;
+        if (!first)
+            first = &values[i];
+        else if (!is_own(scene, node, i) &&
+                 (values[i].width != first->width || values[i].height != first->height))
+            return false;
+    }
+    return true;
+}
+
 /* Leaves in values what the node would have its objects be. */
 static bool propose(const struct scene *scene, const struct node *node, struct evenness even,
                     struct value values[MAX_PARAMS])
@@ -249,7 +270,7 @@ static bool propose(const struct scene *scene, const struct node *node, struct e
     for (int i = 0; i < MAX_PARAMS; i++)
         if (call.args[i] && is_own(scene, node, i))
             shape_as_usual(&call, i, node->objects[i]->is_virtual, &random, &of_fill);
-    return sizes_agree(node, values) &&
+    return sizes_agree(node, values) && shared_inputs_agree(scene, node, values) &&
            (!node->reference->shape || node->reference->shape(&call, &random));
 }
 
