@@ -11,6 +11,16 @@ static struct vxl_device_request request_for(const struct vxl_targets *targets,
                                        targets->places[place].application_queue};
 }
 
+/* A lack of memory keeps its status, because a later try may succeed. */
+static vx_status open_place(const struct vxl_target *target,
+                            const struct vxl_device_request *request, struct vxl_device **device)
+{
+    vx_status status = target->backend->open(request, device);
+    if (status == VX_SUCCESS || status == VX_ERROR_NO_MEMORY)
+        return status;
+    return unavailable(target->name, vxlGetLastError());
+}
+
 vx_status vxl_open_device(vx_context context, enum vxl_place place, struct vxl_device **device)
 {
     const struct vxl_target *target = &vxl_target_list[place];
@@ -21,13 +31,13 @@ vx_status vxl_open_device(vx_context context, enum vxl_place place, struct vxl_d
     pthread_mutex_lock(&targets->lock);
     if (!targets->places[place].device) {
         const struct vxl_device_request request = request_for(targets, place);
-        status = target->backend->open(&request, device);
+        status = open_place(target, &request, device);
         if (status == VX_SUCCESS)
             targets->places[place].device = *device;
     }
     *device = targets->places[place].device;
     pthread_mutex_unlock(&targets->lock);
-    return status == VX_SUCCESS ? status : unavailable(target->name, vxlGetLastError());
+    return status;
 }
 
 vx_status vxl_borrow_queue(vx_context context, enum vxl_place place, struct vxl_queue **queue)
@@ -67,8 +77,8 @@ static vx_status select_device(vx_context context, enum vxl_place place,
         status = vxl_fail(nullptr, VX_ERROR_NOT_COMPATIBLE,
                           "choose the %s device before its first use: the context already has %s",
                           target->name, targets->places[place].device->name);
-    else if (target->backend->open(&request, &device) != VX_SUCCESS)
-        status = unavailable(target->name, vxlGetLastError());
+    else
+        status = open_place(target, &request, &device);
     if (status == VX_SUCCESS) {
         targets->places[place].device = device;
         targets->places[place].application_queue = request.queue;

@@ -1,14 +1,14 @@
-/* Fails each call to the CUDA driver in turn, while an example is built, verified and run. The
+/* Fails each call to a GPU's driver in turn, while an example is built, verified and run. The
  * sanitizers' build finds what that leaks on the host. */
-#include <dlfcn.h>
+#include "conformance/backends/failures.h"
+
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include <vxlite/vxlite_yaml.h>
 
-#include "conformance/standin/standin.h"
 #include "conformance/suite.h"
+#include "conformance/switch.h"
 
 static const struct example {
     const char *name, *inputs[2], *output;
@@ -32,14 +32,19 @@ enum {
 };
 
 static vx_uint8 pixels[2][MAX_BYTES];
-static typeof(standin_read_counters) *read_counters;
 
-static struct standin_counters counters(void)
-{
-    struct standin_counters now = {};
-    read_counters(&now);
-    return now;
-}
+static const struct failing_driver *const drivers[] = {
+#ifdef VXL_HAVE_OPENCL
+    &failing_opencl,
+#endif
+#ifdef VXL_HAVE_CUDA
+    &failing_cuda,
+#endif
+};
+
+enum {
+    EXAMPLES = sizeof examples / sizeof *examples
+};
 
 static vx_image create_input(vx_context context, const struct example *example, void *bytes)
 {
@@ -110,57 +115,52 @@ static void finish(struct attempt *attempt)
     ASSERT_OK(vxReleaseContext(&attempt->context));
 }
 
-/* Pinning costs only speed, and a cached binary that does not load is compiled again. */
-static bool may_go_unreported(const char *call)
-{
-    return strstr(call, "cuMemHostRegister") || strstr(call, "cuModuleLoadData");
-}
-
 /* Returns whether there were that many calls. */
-static bool fail_call(const struct attempt *expected, size_t number)
+static bool fail_call(const struct failing_driver *driver, const struct attempt *expected,
+                      size_t number)
 {
-    size_t failing = counters().fallible_calls + number;
-    char text[32];
-    snprintf(text, sizeof text, "%zu", failing);
-    setenv("STANDIN_FAIL_CALL", text, 1);
+    size_t failing = driver->state().calls + number;
+    driver->fail_at(failing);
     struct attempt attempt = {expected->example, vxCreateContext()};
-    vx_status status = run(&attempt, "cuda");
-    const char *call = counters().failed_call;
-    if (counters().fallible_calls < failing)
+    vx_status status = run(&attempt, driver->target);
+    const char *call = driver->state().failed_call;
+    if (driver->state().calls < failing)
         ASSERT_OK(status);
     else if (status == VX_SUCCESS)
-        ck_assert_msg(may_go_unreported(call), "call %zu, %s, failed in silence", number, call);
+        ck_assert_msg(strstr(driver->harmless, call), "call %zu, %s, failed in silence", number,
+                      call);
     else
-        ck_assert_msg(strstr(vxlGetLastError(), "CUDA"), "%s: %s", call, vxlGetLastError());
+        ck_assert_msg(strstr(vxlGetLastError(), driver->name) &&
+                          (!driver->status || status == driver->status),
+                      "%s: status %d: %s", call, status, vxlGetLastError());
     if (status != VX_SUCCESS)
-        ASSERT_OK(run(&attempt, "cuda"));
+        ASSERT_OK(run(&attempt, driver->target));
     ck_assert_msg(memcmp(attempt.result, expected->result, MAX_BYTES) == 0,
                   "the result is wrong after call %zu, %s", number, call);
     finish(&attempt);
 
-    const struct standin_counters left = counters();
-    ck_assert_msg(!(left.contexts || left.allocations || left.pinned_bytes || left.streams ||
-                    left.events || left.modules || left.queued),
-                  "call %zu, %s, left something on the device", number, left.failed_call);
-    return left.fallible_calls >= failing;
+    const struct driver_state end = driver->state();
+    ck_assert_msg(!end.holds_something, "call %zu, %s, left something on the device", number,
+                  end.failed_call);
+    return end.calls >= failing;
 }
 
 START_TEST(each_failure_is_reported_and_survived)
 {
-    void *driver = dlopen("libcuda.so.1", RTLD_NOW);
-    if (driver)
-        *(void **)&read_counters = dlsym(driver, "standin_read_counters");
-    if (!read_counters) {
-        puts("Skipped: the CUDA stand-in is not in use");
+    const struct failing_driver *driver = drivers[_i / EXAMPLES];
+    const char *missing = driver->start();
+    if (missing) {
+        ck_assert_msg(!is_on("VXLITE_TEST_REQUIRE_GPU"), "%s", missing);
+        printf("Skipped: %s\n", missing);
         return;
     }
-    struct attempt expected = {&examples[_i], vxCreateContext()};
+    struct attempt expected = {&examples[_i % EXAMPLES], vxCreateContext()};
     for (vx_uint32 i = 0; i < 2 * MAX_BYTES; i++)
         pixels[i / MAX_BYTES][i % MAX_BYTES] = (vx_uint8)(i / 5 * 2654435761u >> 24);
     ASSERT_OK(run(&expected, "cpu"));
     finish(&expected);
     size_t number = 1;
-    while (fail_call(&expected, number))
+    while (fail_call(driver, &expected, number))
         number++;
     ck_assert_uint_gt(number, 10);
 }
@@ -169,9 +169,11 @@ END_TEST
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("device failures");
-    TCase *tests = tcase_create("cuda");
-    tcase_add_loop_test(tests, each_failure_is_reported_and_survived, 0,
-                        sizeof examples / sizeof *examples);
-    suite_add_tcase(suite, tests);
+    for (int i = 0; i < (int)(sizeof drivers / sizeof *drivers); i++) {
+        TCase *tests = tcase_create(drivers[i]->target);
+        tcase_add_loop_test(tests, each_failure_is_reported_and_survived, i * EXAMPLES,
+                            (i + 1) * EXAMPLES);
+        suite_add_tcase(suite, tests);
+    }
     return suite;
 }

@@ -5,6 +5,8 @@
 
 static vx_status fail_build(struct vxl_cl_device *device, cl_program program, cl_int error)
 {
+    if (error == CL_OUT_OF_HOST_MEMORY || error == CL_OUT_OF_RESOURCES)
+        return vxl_cl_check(error, "compile a kernel");
     size_t size = 0;
     vxl_cl.clGetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, 0, nullptr, &size);
     char *log = calloc(size + 1, 1);

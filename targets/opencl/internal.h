@@ -30,6 +30,7 @@ const char *vxl_cl_load(void);
 
 struct vxl_cl_device {
     struct vxl_device base;
+    cl_platform_id platform;
     cl_device_id id;
     cl_context context;
     cl_command_queue application_queue; /* if there is one, all work goes on it */
@@ -46,6 +47,33 @@ static inline struct vxl_cl_device *vxl_cl_device(struct vxl_device *device)
 
 /* VX_SUCCESS, or an error that reads "OpenCL could not <action>". */
 vx_status vxl_cl_check(cl_int error, const char *action);
+
+/* survey.c */
+typedef char vxl_cl_text[1024];
+
+struct vxl_cl_traits {
+    cl_platform_id platform;
+    cl_device_type type;
+    cl_device_fp_config floats;
+    cl_ulong memory_bytes, max_allocation, shared_bytes;
+    size_t max_threads;
+    cl_uint processors;
+    cl_bool available, has_compiler, little_endian;
+    bool has_int64;
+    vxl_cl_text name, profile, version, language, driver, platform_name, platform_version;
+};
+
+cl_int vxl_cl_read_traits(cl_device_id id, struct vxl_cl_traits *traits);
+/* Why vxlite cannot use the device, or NULL. */
+const char *vxl_cl_shortcoming(const struct vxl_cl_traits *traits);
+
+struct vxl_cl_survey {
+    struct vxl_device_list list;
+    cl_device_id ids[VXL_MAX_DEVICES];
+    bool is_starved; /* the host's memory ran out, so the list may lack devices */
+};
+
+void vxl_cl_survey(struct vxl_cl_survey *survey);
 
 /* queue.c */
 vx_status vxl_cl_open_queue(struct vxl_device *device, bool adopt, void *stream,
