@@ -118,6 +118,65 @@ START_TEST(a_cut_clip_has_no_patched_or_misplaced_frame)
         check_cuts(path, _i == 0);
 }
 
+/* Zeros, as from a bad sector, at places past the headers. They may fall on unused bytes. */
+START_TEST(a_damaged_clip_has_no_patched_or_missing_frame)
+{
+    constexpr size_t pieces = 24;
+    constexpr size_t hole = 100;
+    if (!have_video(__func__))
+        return;
+    const char *path = _i ? "a.avi" : "a.mkv";
+    write_footage(false);
+    ck_assert_int_eq(setenv("CLIP", path, 1), 0);
+    ASSERT_SHELL("seq 20000 | head -c 49152 >a.u8; run g.yaml image=a.u8 --raw 64x64 copy=$CLIP");
+    const struct reading whole = read_frames(path);
+    ck_assert(whole.is_whole && whole.count == STILLS);
+    size_t size;
+    char *bytes = (char *)read_bytes(path, &size);
+    for (size_t i = pieces / 2; i < pieces; i++) {
+        char kept[hole];
+        char *place = bytes + size * i / pieces;
+        memcpy(kept, place, hole);
+        memset(place, 0, hole);
+        write_bytes(path, bytes, size);
+        memcpy(place, kept, hole);
+        const struct reading part = read_frames(path);
+        ck_assert_msg(!part.is_whole || part.count == STILLS, "hole %zu cost frames", i);
+        ck_assert_msg(memcmp(part.hashes, whole.hashes, part.count * sizeof *part.hashes) == 0,
+                      "hole %zu gave a wrong frame", i);
+    }
+}
+
+#define CLUSTER "\x1F\x43\xB6\x75"
+
+/* Without the mark that starts a cluster or a frame, a container's reader goes on at the next. It
+ * meets an early one while it opens the file. */
+static const struct {
+    const char *path, *mark;
+    size_t percent;
+} lost_marks[] = {
+    {"a.mkv", CLUSTER, 10}, {"a.mkv", CLUSTER, 30}, {"a.mkv", CLUSTER, 70}, {"a.avi", "00dc", 70}};
+
+START_TEST(a_clip_with_a_lost_part_is_an_error)
+{
+    if (!have_video(__func__))
+        return;
+    const char *path = lost_marks[_i].path;
+    write_footage(false);
+    ck_assert_int_eq(setenv("CLIP", path, 1), 0);
+    ASSERT_SHELL("cat clip.u8 clip.u8 clip.u8 clip.u8 clip.u8 >a.u8\n"
+                 "run g.yaml image=a.u8 --raw 64x48 copy=$CLIP --fps 1");
+    size_t size;
+    char *bytes = (char *)read_bytes(path, &size);
+    size_t from = size * lost_marks[_i].percent / 100;
+    char *found = memmem(bytes + from, size - from, lost_marks[_i].mark, 4);
+    ck_assert_ptr_nonnull(found);
+    *found = 0;
+    write_bytes(path, bytes, size);
+    ck_assert_int_eq(shell("run g.yaml image=$CLIP copy=a.raw"), 1);
+    assert_printed("stderr", "damaged");
+}
+
 static const struct {
     const char *extension;
     double tolerance;
@@ -285,6 +344,8 @@ void add_clip_tests(Suite *suite)
     tcase_add_test(tests, raw_frames_go_through_files_and_pipes);
     tcase_add_test(tests, raw_frames_are_whole);
     tcase_add_loop_test(tests, a_cut_clip_has_no_patched_or_misplaced_frame, 0, 3);
+    tcase_add_loop_test(tests, a_damaged_clip_has_no_patched_or_missing_frame, 0, 2);
+    tcase_add_loop_test(tests, a_clip_with_a_lost_part_is_an_error, 0, COUNT(lost_marks));
     tcase_add_test(tests, an_nv12_frame_is_a_still);
     tcase_add_test(tests, clips_of_one_source_must_end_together);
     tcase_add_loop_test(tests, video_comes_back_frame_by_frame, 0, COUNT(containers));

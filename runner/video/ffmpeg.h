@@ -22,6 +22,8 @@ void vxv_start_call(void);
 bool vxv_has_complaint(void);
 /* Whether a container's reader has, at the end of its file. */
 bool vxv_was_cut_short(void);
+/* Whether it has before the end. It then looks for the next frame that it can read, and goes on. */
+bool vxv_has_skipped(void);
 /* False for a negative result, and then the error text says what could not be done, and why. */
 bool vxv_ok(int result, const char *action);
 bool vxv_allocated(const void *memory);

@@ -4,7 +4,7 @@
 #include "runner/video/ffmpeg.h"
 
 static thread_local char complaint[256];
-static thread_local bool is_cut_short;
+static thread_local bool is_cut_short, has_skipped;
 static thread_local char error_text[512];
 
 static bool has_class(const void *source, const AVClass *class)
@@ -12,15 +12,27 @@ static bool has_class(const void *source, const AVClass *class)
     return source && *(const AVClass *const *)source == class;
 }
 
+/* Decoders that make up pixels, and may say so only in the log: the MPEG family when it has several
+ * threads, FFV1 and HEVC. */
+static bool tells_of_patching(const char *message)
+{
+    static const char *const signs[] = {"concealing", "CRC mismatch", "bytestream end mismatching",
+                                        "Could not find ref with POC"};
+    for (size_t i = 0; i < VXY_COUNT(signs); i++) {
+        if (strstr(message, signs[i]))
+            return true;
+    }
+    return false;
+}
+
 [[gnu::format(printf, 3, 0)]] static void on_log(void *source, int level, const char *format,
                                                  va_list arguments)
 {
     const AVFormatContext *container = has_class(source, avformat_get_class()) ? source : nullptr;
     const AVCodecContext *codec = has_class(source, avcodec_get_class()) ? source : nullptr;
-    is_cut_short |=
-        level <= AV_LOG_ERROR && container && container->pb && container->pb->eof_reached;
-    /* With several threads, FFmpeg 5 may leave a frame that it has patched up unmarked. */
-    if (codec && codec->opaque && av_strstart(format, "concealing", nullptr))
+    if (level <= AV_LOG_ERROR && container && container->pb)
+        *(container->pb->eof_reached ? &is_cut_short : &has_skipped) = true;
+    if (codec && codec->opaque && tells_of_patching(format))
         *(atomic_bool *)codec->opaque = true;
     if (level > AV_LOG_ERROR || *complaint)
         return;
@@ -38,7 +50,7 @@ void vxv_start_call(void)
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, capture_log);
     *complaint = '\0';
-    is_cut_short = false;
+    is_cut_short = has_skipped = false;
 }
 
 bool vxv_has_complaint(void)
@@ -49,6 +61,11 @@ bool vxv_has_complaint(void)
 bool vxv_was_cut_short(void)
 {
     return is_cut_short;
+}
+
+bool vxv_has_skipped(void)
+{
+    return has_skipped;
 }
 
 bool vxv_ok(int result, const char *action)

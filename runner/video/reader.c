@@ -13,6 +13,7 @@ struct vxy_video_reader {
     AVFrame *decoded, *converted;
     unsigned orientation;
     int64_t packet_end, packet_time; /* of the latest that was decoded */
+    int next_entry;                  /* in an AVI's index */
     bool is_cut_short;               /* as opening it showed, by reading ahead */
     atomic_bool is_patched;          /* the decoder has made up pixels; the log sets it */
     struct SwsContext *scaler;
@@ -51,12 +52,30 @@ static bool open_container(struct vxy_video_reader *reader, const char *path)
               vxv_ok(av_dict_set(&options, "protocol_whitelist", "file", 0), "open it") &&
               vxv_ok(av_dict_set(&options, "format_whitelist", CONTAINERS, 0), "open it") &&
               vxv_ok(avformat_open_input(&reader->container, address, nullptr, &options),
-                     "open it as video") &&
-              vxv_ok(avformat_find_stream_info(reader->container, nullptr), "read it as video");
+                     "open it as video");
     reader->is_cut_short = vxv_was_cut_short();
     av_dict_free(&options);
     av_free(address);
     return ok;
+}
+
+static bool read_ahead(struct vxy_video_reader *reader)
+{
+    /* Complaints so far were about such things as chapters. Matroska's header runs to the first
+     * cluster that can be read. */
+    if (!av_match_name("matroska", reader->container->iformat->name))
+        vxv_start_call();
+    int result = avformat_find_stream_info(reader->container, nullptr);
+    reader->is_cut_short |= vxv_was_cut_short();
+    return vxv_ok(result, "read it as video") &&
+           vxv_ok(vxv_has_skipped() ? AVERROR_INVALIDDATA : 0, "read it, as the file is damaged");
+}
+
+/* Decoding several frames at once pays for these. With MPEG-4, FFmpeg 5 would abort at an error. */
+static int thread_type_for(enum AVCodecID id)
+{
+    bool is_slow = id == AV_CODEC_ID_H264 || id == AV_CODEC_ID_HEVC || id == AV_CODEC_ID_VP9;
+    return FF_THREAD_SLICE | (is_slow ? FF_THREAD_FRAME : 0);
 }
 
 static bool open_decoder(struct vxy_video_reader *reader)
@@ -80,8 +99,9 @@ static bool open_decoder(struct vxy_video_reader *reader)
         return false;
     reader->decoder->opaque = &reader->is_patched;
     reader->decoder->thread_count = 0;
+    reader->decoder->thread_type = thread_type_for(codec->id);
     reader->decoder->flags |= AV_CODEC_FLAG_BITEXACT;
-    reader->decoder->err_recognition |= AV_EF_EXPLODE;
+    reader->decoder->err_recognition |= AV_EF_EXPLODE | AV_EF_CRCCHECK;
     return vxv_ok(avcodec_open2(reader->decoder, codec, nullptr), "decode it");
 }
 
@@ -91,7 +111,7 @@ struct vxy_video_reader *vxv_open(const char *path, struct vxy_rate *rate, size_
     struct vxy_video_reader *reader = av_mallocz(sizeof *reader);
     if (!vxv_allocated(reader))
         return nullptr;
-    if (!open_container(reader, path) || !open_decoder(reader)) {
+    if (!open_container(reader, path) || !read_ahead(reader) || !open_decoder(reader)) {
         vxv_close(reader);
         return nullptr;
     }
@@ -101,15 +121,29 @@ struct vxy_video_reader *vxv_open(const char *path, struct vxy_rate *rate, size_
     return reader;
 }
 
+/* AVI's reader passes over a frame with a damaged header in silence, but the index has it. Takes
+ * each packet's position in turn, and then INT64_MAX. */
+static bool has_missed_an_entry(struct vxy_video_reader *reader, int64_t position)
+{
+    constexpr int header_size = 8;
+    const AVIndexEntry *entry;
+    if (strcmp(reader->container->iformat->name, "avi") != 0)
+        return false;
+    do
+        entry = avformat_index_get_entry(reader->stream, reader->next_entry++);
+    while (entry && entry->size == 0);
+    return entry && position > entry->pos + header_size + entry->size;
+}
+
 /* Matroska's and MP4's readers end a truncated file as they do a whole one, and only log it. Y4M's
  * passes over a part of a frame in silence, and that of transport streams over a part of a packet.
  */
-static bool ends_early(const struct vxy_video_reader *reader)
+static bool ends_early(struct vxy_video_reader *reader)
 {
     AVFormatContext *container = reader->container;
     int64_t size = avio_size(container->pb);
     int64_t unit = 0;
-    if (reader->is_cut_short || vxv_has_complaint())
+    if (reader->is_cut_short || vxv_has_complaint() || has_missed_an_entry(reader, INT64_MAX))
         return true;
     if (av_opt_get_int(container, "ts_packetsize", AV_OPT_SEARCH_CHILDREN, &unit) >= 0 && unit > 0)
         return size > 0 && size % unit != 0;
@@ -125,7 +159,8 @@ static int feed_decoder(struct vxy_video_reader *reader)
         av_packet_unref(packet);
         result = av_read_frame(reader->container, packet);
     } while (result >= 0 && (packet->stream_index != reader->stream->index || packet->size == 0));
-    if (result >= 0 && !(packet->flags & AV_PKT_FLAG_CORRUPT)) {
+    if (result >= 0 && !(packet->flags & AV_PKT_FLAG_CORRUPT) && !vxv_has_skipped() &&
+        !has_missed_an_entry(reader, packet->pos)) {
         reader->packet_end = packet->pos + packet->size;
         reader->packet_time = packet->dts;
         return avcodec_send_packet(reader->decoder, packet);
