@@ -104,6 +104,21 @@ START_TEST(an_earlier_output_stays_whole)
     lose_permission();
 }
 
+static const char *const detours[] = {
+    "run g.yaml image=clip.u8 --raw 64x48 copy=new/../clip.u8",
+    "run g.yaml image=clip.u8 --raw 64x48 copy=- >>clip.u8",
+    "ln clip.u8 link.u8; run g.yaml image=clip.u8 --raw 64x48 copy=link.u8",
+};
+
+START_TEST(no_other_name_lets_an_output_replace_an_input)
+{
+    write_footage(false);
+    ASSERT_SHELL("cp clip.u8 old.u8");
+    ck_assert_int_eq(shell(detours[_i]), 1);
+    assert_printed("stderr", "may not overwrite the input clip.u8");
+    ASSERT_SHELL("cmp clip.u8 old.u8");
+}
+
 static const struct {
     const char *line, *cause;
 } gluttons[] = {
@@ -138,5 +153,6 @@ void add_mishap_tests(Suite *suite)
 {
     TCase *tests = add_scratch_case(suite, "mishaps");
     tcase_add_loop_test(tests, an_earlier_output_stays_whole, 0, COUNT(writers));
+    tcase_add_loop_test(tests, no_other_name_lets_an_output_replace_an_input, 0, COUNT(detours));
     tcase_add_loop_test(tests, a_cap_on_memory_gives_a_clear_refusal, 0, COUNT(gluttons));
 }

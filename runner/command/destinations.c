@@ -33,8 +33,8 @@ static bool add_sink(struct destinations *list, const struct sink *sink,
         if (!expand_template(job, sink->template, source, 0, path) ||
             !check_extension(job, sink, path))
             return false;
-        if (!is_standard_output(sink) &&
-            (!check_not_read(ledger, path) || !vxy_resolve_path(path, resolved)))
+        if (!check_not_read(ledger, path) ||
+            (!is_standard_output(sink) && !vxy_resolve_path(path, resolved)))
             return false;
         list->all[list->count] = (struct destination){strdup(resolved), source, sink};
         if (!vxy_allocated(list->all[list->count++].path))

@@ -90,7 +90,13 @@ void close_ledger(struct ledger *ledger)
 bool check_not_read(const struct ledger *ledger, const char *path)
 {
     struct stat info;
-    if (stat(path, &info) != 0)
+    char resolved[PATH_MAX];
+    bool is_standard = strcmp(path, "-") == 0;
+    /* A path such as new/../a.png leads to its file only once the folder has been made. */
+    if (!is_standard && !vxy_resolve_path(path, resolved))
+        return false;
+    if ((is_standard ? fstat(STDOUT_FILENO, &info) : stat(resolved, &info)) != 0 ||
+        !S_ISREG(info.st_mode))
         return true;
     const struct read_file *file =
         bsearch(&(struct read_file){info.st_dev, info.st_ino}, ledger->files, ledger->count,
