@@ -7,7 +7,10 @@
 
 static bool remove_leftover(const char *temporary, bool wait)
 {
-    int descriptor = vxy_open_locked(temporary, O_RDONLY, wait);
+    /* NFS locks only a file that is open for writing, which another user's cannot be. */
+    int descriptor = vxy_open_locked(temporary, O_RDWR, wait);
+    if (descriptor < 0 && errno == EACCES)
+        descriptor = vxy_open_locked(temporary, O_RDONLY, wait);
     if (descriptor < 0)
         return errno == ENOENT;
     int error = unlink(temporary) == 0 ? 0 : errno;
