@@ -107,6 +107,8 @@ static const struct conversion {
     double range[2];
 } conversions[] = {
     {BYTES("P2 # note\r\n2 1\n255\n7 200"), 0, VX_DF_IMAGE_U8, {7, 200}},
+    {BYTES("P2 2 1 255 7 200 # note\n\n"), 0, VX_DF_IMAGE_U8, {7, 200}},
+    {BYTES("P5 2 1 255 ab\nP5 1 1 255 c"), 0, VX_DF_IMAGE_U8, {'a', 'b'}},
     {BYTES("P5 2 1 15\n\5\17"), 0, VX_DF_IMAGE_U8, {85, 255}},
     {BYTES("P5 2 1 15\n\5\17"), VX_DF_IMAGE_S16, VX_DF_IMAGE_S16, {5, 15}},
     {BYTES("P2 2 1 100 20 100"), VX_DF_IMAGE_U8, VX_DF_IMAGE_U8, {51, 255}, {0, 100}},
@@ -173,6 +175,9 @@ static const struct {
     {BYTES("P5 -1 1 255\n"), "the width"},
     {BYTES("P2 1 1 255 20"), "truncated, or has no line end"},
     {BYTES("\x93NUMPY\1\0\x20\0{'descr': '|u1', 'shape': (1,1)}1"), "fortran_order"},
+    {BYTES("P5 2 1 255\r\nab"), "expected the file to end"},
+    {BYTES("P2 2 1 255 1 2 3\n"), "expected the file to end"},
+    {NPY("|u1", PAIR, "123"), "expected the file to end"},
     {BYTES("P5 1 1 15\n\20"), "up to the declared 15"},
     {NPY("<f4", PAIR, "\0\0\0\0\0\0\0\0"), "range"},
     {NPY("<i2", PAIR, "\0\0\377\377"), "-1 at (1, 0) does not fit in u8"},

@@ -21,6 +21,8 @@ static const struct layout {
     {"w8", 16, 3, PHOTOMETRIC_RGB, COMPRESSION_NONE, .is_tiled = true},
     {"w", 8, 3, PHOTOMETRIC_RGB, COMPRESSION_PACKBITS, .is_planar = true},
     {"wb", 16, 3, PHOTOMETRIC_RGB, COMPRESSION_LZW, .is_tiled = true, .is_planar = true},
+    {"w", 16, 3, PHOTOMETRIC_RGB, COMPRESSION_ADOBE_DEFLATE, .is_tiled = true, .is_planar = true},
+    {"w", 8, 1, PHOTOMETRIC_PALETTE, COMPRESSION_ADOBE_DEFLATE},
     {"w", 8, 1, PHOTOMETRIC_MINISWHITE, COMPRESSION_NONE},
     {"w", 8, 1, PHOTOMETRIC_MINISBLACK, COMPRESSION_NONE, .orientation = ORIENTATION_RIGHTTOP},
     {"w", 8, 1, PHOTOMETRIC_PALETTE, COMPRESSION_NONE},

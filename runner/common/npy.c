@@ -92,6 +92,11 @@ static bool read_layout(FILE *file, struct layout *layout)
            parse_shape(field(header, "shape"), &layout->grid);
 }
 
+static bool check_end(FILE *file)
+{
+    return vxy_check_end(file, (unsigned char)*MAGIC);
+}
+
 /* In Fortran order the first axis varies fastest. */
 static bool to_c_order(struct layout *layout)
 {
@@ -116,7 +121,7 @@ bool vxy_read_npy(FILE *file, struct vxy_raster *raster)
     raster->white = layout.is_bool ? 1 : type->kind == 'u' && type->size <= 2 ? type->max : 0;
     raster->height = grid->shape[0];
     raster->width = grid->shape[1];
-    if (!vxy_raster_read(raster, file, layout.is_big_endian))
+    if (!vxy_raster_read(raster, file, layout.is_big_endian) || !check_end(file))
         return false;
     grid->items = raster->samples;
     bool ok = to_c_order(&layout);
@@ -135,7 +140,7 @@ bool vxy_read_npy_grid(FILE *file, struct vxy_grid *grid)
     bool ok = vxy_grid_allocate(&layout.grid) &&
               vxy_read_samples(file, layout.grid.items, vxy_item_size(layout.grid.item),
                                vxy_grid_count(&layout.grid), layout.is_big_endian) &&
-              to_c_order(&layout);
+              check_end(file) && to_c_order(&layout);
     *grid = layout.grid;
     return ok;
 }

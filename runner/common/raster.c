@@ -1,5 +1,6 @@
 #include "runner/common/raster.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <math.h>
 #include <stdlib.h>
@@ -76,6 +77,15 @@ static void swap_bytes(unsigned char *bytes, size_t count, size_t size)
 bool vxy_short_read(FILE *file)
 {
     return VXY_FAIL("%s", ferror(file) ? strerror(errno) : "the file is truncated");
+}
+
+bool vxy_check_end(FILE *file, int first_byte)
+{
+    int next = getc(file);
+    while (isspace(next))
+        next = getc(file);
+    return next == EOF || next == first_byte ||
+           VXY_FAIL("expected the file to end after the samples that its header declares");
 }
 
 bool vxy_read_samples(FILE *file, void *samples, size_t size, size_t count, bool big_endian)

@@ -51,6 +51,10 @@ bool vxy_raster_rearrange(struct vxy_raster *raster, size_t width, size_t height
 /* Always false: says why a read from the file came up short. */
 bool vxy_short_read(FILE *file);
 
+/* After the samples: more of them would show that the header is wrong. Spaces may follow, and
+ * another image, which starts with that byte. */
+bool vxy_check_end(FILE *file, int first_byte);
+
 bool vxy_read_npy(FILE *file, struct vxy_raster *raster);
 bool vxy_write_npy(FILE *file, const struct vxy_raster *raster);
 

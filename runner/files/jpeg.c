@@ -14,6 +14,7 @@ enum {
     QUALITY = 95,
     EXIF_MARKER = JPEG_APP0 + 1,
     MOST_SCANS = 500, /* each takes a few bytes, and a pass over the whole image */
+    MOST_SPARE_BYTES = 16,
 };
 
 /* With Huffman codes, each block of 8x8 pixels takes at least a bit. */
@@ -24,6 +25,15 @@ struct trap {
     struct jpeg_progress_mgr progress;
     jmp_buf exit;
     FILE *file;
+};
+
+/* As libjpeg's own source, with a larger buffer: the fast Huffman decoder runs only while several
+ * kilobytes are at hand. */
+struct source {
+    struct jpeg_source_mgr manager; /* first, as in the trap */
+    JOCTET buffer[1 << 17];
+    JOCTET exif[1 << 16]; /* the first such marker */
+    size_t exif_size;
 };
 
 static void on_error(j_common_ptr codec)
@@ -38,12 +48,26 @@ static void on_error(j_common_ptr codec)
     longjmp(trap->exit, 1);
 }
 
+/* Cameras leave a few bytes after a scan, or fill up with zeros. More is left over when damage has
+ * made the decoder lose its place, and reach the last block too soon. */
+static bool is_padding(j_decompress_ptr codec)
+{
+    static const JOCTET zeros[4];
+    const struct source *source = (const struct source *)codec->src;
+    size_t used = source->manager.next_input_byte - source->buffer;
+    return codec->input_scan_number == 0 || codec->err->msg_parm.i[0] <= MOST_SPARE_BYTES ||
+           used < sizeof zeros ||
+           memcmp(source->buffer + used - sizeof zeros, zeros, sizeof zeros) == 0;
+}
+
 /* After a warning libjpeg goes on with made-up pixels, except for these, which cameras cause. */
 static void on_message(j_common_ptr codec, int level)
 {
     int code = codec->err->msg_code;
-    if (level < 0 && code != JWRN_EXTRANEOUS_DATA && code != JWRN_JFIF_MAJOR &&
-        code != JWRN_ADOBE_XFORM && code != JWRN_NOT_SEQUENTIAL)
+    bool is_harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
+                       code == JWRN_NOT_SEQUENTIAL ||
+                       (code == JWRN_EXTRANEOUS_DATA && is_padding((j_decompress_ptr)codec));
+    if (level < 0 && !is_harmless)
         on_error(codec);
 }
 
@@ -94,15 +118,6 @@ static void read_as_gray(j_decompress_ptr codec, struct vxy_raster *raster)
         vxy_rgbx_to_gray(colour[0], row, raster->width);
     }
 }
-
-/* As libjpeg's own source, with a larger buffer: the fast Huffman decoder runs only while several
- * kilobytes are at hand. */
-struct source {
-    struct jpeg_source_mgr manager; /* first, as in the trap */
-    JOCTET buffer[1 << 17];
-    JOCTET exif[1 << 16]; /* the first such marker */
-    size_t exif_size;
-};
 
 static boolean fill_source(j_decompress_ptr codec)
 {

@@ -42,6 +42,8 @@ static bool decode(png_structp png, png_infop info, FILE *file, struct vxy_raste
     /* Compressed texts and profiles would be inflated to gigabytes, only to be ignored. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, nullptr, -1);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "eXIf", 1);
+    /* Otherwise a damaged orientation would be passed over. */
+    png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     png_read_info(png, info);
     int color = png_get_color_type(png, info);
     bool has_alpha = color & PNG_COLOR_MASK_ALPHA;

@@ -15,12 +15,18 @@ static int next_character(FILE *file)
     return character;
 }
 
-/* Takes one space after the number too, which is all that parts a header from binary samples. */
-static bool read_number(FILE *file, const char *what, size_t *number)
+static int skip_spaces(FILE *file)
 {
     int character = next_character(file);
     while (isspace(character))
         character = next_character(file);
+    return character;
+}
+
+/* Takes one space after the number too, which is all that parts a header from binary samples. */
+static bool read_number(FILE *file, const char *what, size_t *number)
+{
+    int character = skip_spaces(file);
     if (character == EOF)
         return vxy_short_read(file);
     for (*number = 0; isdigit(character) && *number <= UINT32_MAX; character = next_character(file))
@@ -50,6 +56,7 @@ static bool read_plain(FILE *file, struct vxy_raster *raster)
             return VXY_FAIL("the file is truncated, or has no line end after its last sample");
         vxy_store(raster->type, raster->samples, i, (double)sample);
     }
+    ungetc(skip_spaces(file), file);
     return true;
 }
 
@@ -77,7 +84,7 @@ bool vxy_read_pnm(FILE *file, struct vxy_raster *raster)
     raster->channels = kind == '2' || kind == '5' ? 1 : 3;
     raster->type = vxy_type_of(white > UINT8_MAX ? VX_TYPE_UINT16 : VX_TYPE_UINT8);
     raster->white = (double)white;
-    return kind <= '3' ? read_plain(file, raster) : read_binary(file, raster);
+    return (kind <= '3' ? read_plain : read_binary)(file, raster) && vxy_check_end(file, 'P');
 }
 
 bool vxy_write_pnm(FILE *file, const struct vxy_raster *raster)

@@ -3,7 +3,9 @@
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>
+#include <sys/param.h>
 
+#include <isa-l/igzip_lib.h>
 #include <tiffio.h>
 
 #include "runner/files/codecs.h"
@@ -235,11 +237,63 @@ static bool decode(TIFF *tiff, struct vxy_raster *raster)
            (!is_inverted || raster->white == 0 || vxy_set_type(raster, type, inverted));
 }
 
+struct inflater {
+    struct inflate_state state;
+    uint8_t packed[1 << 16], unpacked[1 << 18];
+    double room; /* for all that is still to be unpacked */
+};
+
+static bool has_right_checksum(TIFF *tiff, uint32_t block, struct inflater *inflater)
+{
+    struct inflate_state *state = &inflater->state;
+    FILE *file = file_of(TIFFClientdata(tiff));
+    uint64_t left = TIFFGetStrileByteCount(tiff, block);
+    isal_inflate_init(state);
+    state->crc_flag = ISAL_ZLIB;
+    bool ok = fseeko(file, (off_t)TIFFGetStrileOffset(tiff, block), SEEK_SET) == 0;
+    while (ok && state->block_state != ISAL_BLOCK_FINISH) {
+        if (state->avail_in == 0) {
+            state->next_in = inflater->packed;
+            state->avail_in = fread(inflater->packed, 1, MIN(left, sizeof inflater->packed), file);
+            left -= state->avail_in;
+            if (short_field(tiff, TIFFTAG_FILLORDER, 0) == FILLORDER_LSB2MSB)
+                TIFFReverseBits(inflater->packed, state->avail_in);
+        }
+        bool has_input = state->avail_in > 0;
+        state->next_out = inflater->unpacked;
+        state->avail_out = sizeof inflater->unpacked;
+        ok = isal_inflate(state) == ISAL_DECOMP_OK;
+        inflater->room -= (double)(state->next_out - inflater->unpacked);
+        ok = ok && inflater->room >= 0 &&
+             (has_input || state->avail_out == 0 || state->block_state == ISAL_BLOCK_FINISH);
+    }
+    return ok;
+}
+
+/* libtiff stops inflating once it has a block's bytes, and damage often brings those before the
+ * checksum. */
+static bool check_deflated(TIFF *tiff)
+{
+    unsigned compression = short_field(tiff, TIFFTAG_COMPRESSION, COMPRESSION_NONE);
+    if (compression != COMPRESSION_ADOBE_DEFLATE && compression != COMPRESSION_DEFLATE)
+        return true;
+    uint32_t count = TIFFIsTiled(tiff) ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+    struct inflater *inflater = malloc(sizeof *inflater);
+    if (!vxy_allocated(inflater))
+        return false;
+    inflater->room = (double)count * (double)block_size(tiff) + LARGEST_SPARE_BLOCK;
+    uint32_t block = 0;
+    while (block < count && has_right_checksum(tiff, block, inflater))
+        block++;
+    free(inflater);
+    return block == count || VXY_FAIL("TIFF: strip or tile %u is damaged", block);
+}
+
 bool vxy_read_tiff(FILE *file, struct vxy_raster *raster)
 {
     struct stream stream = {file};
     TIFF *tiff = open_tiff(&stream, "rm");
-    bool ok = tiff && decode(tiff, raster) && !stream.is_damaged &&
+    bool ok = tiff && decode(tiff, raster) && !stream.is_damaged && check_deflated(tiff) &&
               vxy_turn_upright(raster, short_field(tiff, TIFFTAG_ORIENTATION, 1));
     if (tiff)
         TIFFClose(tiff);
