@@ -7,7 +7,7 @@
 static const vx_enum INTERPOLATIONS[] = {VX_INTERPOLATION_NEAREST_NEIGHBOR,
                                          VX_INTERPOLATION_BILINEAR};
 
-/* A 1x1 image of 9, moved by each offset. */
+/* A 1x1 image of 9, moved by each offset along x, along y, and along both. */
 static void assert_far_shifts_give(vx_enum mode, int expected)
 {
     static const float offsets[] = {5.4e9F, 1e9F, NAN, INFINITY, -INFINITY};
@@ -20,9 +20,10 @@ static void assert_far_shifts_give(vx_enum mode, int expected)
         vx_node node = vxWarpAffineNode(graph, input, matrix, INTERPOLATIONS[i], outputs[i]);
         ASSERT_OK(vxSetNodeAttribute(node, VX_NODE_BORDER, &border, sizeof border));
     }
-    for (int k = 0; k < COUNT(offsets); k++) {
-        ASSERT_OK(vxCopyMatrix(matrix, (float[]){1, 0, 0, 1, offsets[k], offsets[k]}, VX_WRITE_ONLY,
-                               VX_MEMORY_TYPE_HOST));
+    for (int k = 0; k < 3 * COUNT(offsets); k++) {
+        float x = k % 3 == 1 ? 0 : offsets[k / 3], y = k % 3 == 0 ? 0 : offsets[k / 3];
+        ASSERT_OK(
+            vxCopyMatrix(matrix, (float[]){1, 0, 0, 1, x, y}, VX_WRITE_ONLY, VX_MEMORY_TYPE_HOST));
         ASSERT_OK(vxProcessGraph(graph));
         for (int i = 0; i < COUNT(outputs); i++) {
             assert_filled(outputs[i], expected);
