@@ -1,7 +1,22 @@
 /* A context's devices: choosing, opening and listing them. */
+#include <stdatomic.h>
+#include <unistd.h>
+
 #include "runtime/settings.h"
 
-static const char left_out[] = "this build of vxlite was made without its headers";
+/* Why this process cannot call the back end, or NULL. A driver belongs to the process that first
+ * calls it: a forked child lacks its threads, and would wait for them for ever. */
+static const char *claim_driver(enum vxl_place place)
+{
+    static _Atomic pid_t owners[VXL_PLACES];
+    pid_t owner = 0;
+    if (!vxl_target_list[place].backend)
+        return "this build of vxlite was made without its headers";
+    return atomic_compare_exchange_strong(&owners[place], &owner, getpid()) || owner == getpid()
+               ? nullptr
+               : "this process was forked after its parent had started the driver; fork before "
+                 "the first use of a GPU, or exec";
+}
 
 static struct vxl_device_request request_for(const struct vxl_targets *targets,
                                              enum vxl_place place)
@@ -12,9 +27,13 @@ static struct vxl_device_request request_for(const struct vxl_targets *targets,
 }
 
 /* A lack of memory keeps its status, because a later try may succeed. */
-static vx_status open_place(const struct vxl_target *target,
-                            const struct vxl_device_request *request, struct vxl_device **device)
+static vx_status open_place(enum vxl_place place, const struct vxl_device_request *request,
+                            struct vxl_device **device)
 {
+    const struct vxl_target *target = &vxl_target_list[place];
+    const char *why = claim_driver(place);
+    if (why)
+        return unavailable(target->name, why);
     vx_status status = target->backend->open(request, device);
     if (status == VX_SUCCESS || status == VX_ERROR_NO_MEMORY)
         return status;
@@ -23,15 +42,12 @@ static vx_status open_place(const struct vxl_target *target,
 
 vx_status vxl_open_device(vx_context context, enum vxl_place place, struct vxl_device **device)
 {
-    const struct vxl_target *target = &vxl_target_list[place];
-    if (!target->backend)
-        return unavailable(target->name, left_out);
     struct vxl_targets *targets = context->targets;
     vx_status status = VX_SUCCESS;
     pthread_mutex_lock(&targets->lock);
     if (!targets->places[place].device) {
         const struct vxl_device_request request = request_for(targets, place);
-        status = open_place(target, &request, device);
+        status = open_place(place, &request, device);
         if (status == VX_SUCCESS)
             targets->places[place].device = *device;
     }
@@ -71,14 +87,12 @@ static vx_status select_device(vx_context context, enum vxl_place place,
     struct vxl_device *device = nullptr;
     vx_status status = VX_SUCCESS;
     pthread_mutex_lock(&targets->lock);
-    if (!target->backend)
-        status = unavailable(target->name, left_out);
-    else if (targets->places[place].device)
+    if (targets->places[place].device)
         status = vxl_fail(nullptr, VX_ERROR_NOT_COMPATIBLE,
                           "choose the %s device before its first use: the context already has %s",
                           target->name, targets->places[place].device->name);
     else
-        status = open_place(target, &request, &device);
+        status = open_place(place, &request, &device);
     if (status == VX_SUCCESS) {
         targets->places[place].device = device;
         targets->places[place].application_queue = request.queue;
@@ -135,10 +149,11 @@ vx_status VX_API_CALL vxlListDevices(vx_context context, vxl_device_f visit, voi
     for (enum vxl_place place = VXL_HOST + 1; place < VXL_PLACES; place++) {
         const struct vxl_target *target = &vxl_target_list[place];
         const struct vxl_device_request request = request_for(context->targets, place);
-        if (target->backend)
+        const char *why = claim_driver(place);
+        if (!why)
             target->backend->list(&request, visit, user);
         else
-            visit(&(vxl_device_info_t){.target = target->name, .id = "", .text = left_out}, user);
+            visit(&(vxl_device_info_t){.target = target->name, .id = "", .text = why}, user);
     }
     return VX_SUCCESS;
 }

@@ -1,5 +1,6 @@
 /* What a forked child keeps. It has only the thread that forked, so it gives up each context that
- * another one was using: a call there could wait for that thread for ever. */
+ * another one was using, or that has a device, whose driver has threads too. A call there could
+ * wait for such a thread for ever. */
 #include "runtime/locks.h"
 #include "runtime/registry.h"
 #include "runtime/runner.h"
@@ -20,12 +21,22 @@ static bool has_users(struct vxl_monitor *monitor)
     return is_taken(&monitor->lock) || monitor->waiters > 0;
 }
 
+static bool has_device(const struct vxl_targets *targets)
+{
+    for (enum vxl_place place = 0; place < VXL_PLACES; place++) {
+        if (targets->places[place].device)
+            return true;
+    }
+    return false;
+}
+
 static bool is_context_busy(vx_context context)
 {
     struct vxl_targets *targets = context->targets;
     bool is_complete = targets && context->events;
-    return !is_complete || is_taken(&context->lock) || is_taken(&context->log_lock) ||
-           is_taken(&targets->lock) || has_users(vxl_events_monitor(context->events));
+    return !is_complete || has_device(targets) || is_taken(&context->lock) ||
+           is_taken(&context->log_lock) || is_taken(&targets->lock) ||
+           has_users(vxl_events_monitor(context->events));
 }
 
 static bool is_graph_busy(vx_graph graph)

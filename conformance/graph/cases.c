@@ -2,6 +2,8 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include "conformance/graph/graph.h"
 #include "conformance/process.h"
@@ -354,6 +356,35 @@ static void two_threads_share_a_context(void)
         ck_assert_int_eq(pthread_join(threads[i], nullptr), 0);
 }
 
+static bool keeps_to_the_cpu(void)
+{
+    vx_context own = vxCreateContext();
+    vx_image input = vxCreateImage(own, 8, 8, U8), output = vxCreateImage(own, 8, 8, U8);
+    vx_graph copying = vxCreateGraph(own);
+    vx_node node = vxlGrayNode(copying, input, output);
+    return vxProcessGraph(graph) == VX_ERROR_INVALID_REFERENCE &&
+           vxSetNodeTarget(node, VX_TARGET_STRING, campaign.target) == VX_ERROR_NOT_SUPPORTED &&
+           strstr(vxlGetLastError(), "forked") &&
+           vxSetNodeTarget(node, VX_TARGET_STRING, "auto") == VX_SUCCESS &&
+           vxProcessGraph(copying) == VX_SUCCESS;
+}
+
+/* A sanitizer has locks that a fork does not wait for. */
+static void a_child_leaves_the_driver_alone(void)
+{
+    if (strcmp(campaign.target, "cpu") == 0 || *VXL_SANITIZE)
+        return;
+    require_object(vxlGrayNode(graph, image_of(8, 8, U8), image_of(8, 8, U8)));
+    ASSERT_OK(vxProcessGraph(graph));
+    pid_t child = fork();
+    if (child == 0)
+        _exit(keeps_to_the_cpu() ? 0 : 1);
+    int status = -1;
+    ck_assert_int_eq(waitpid(child, &status, 0), child);
+    ck_assert_int_eq(status, 0);
+    ASSERT_OK(vxProcessGraph(graph));
+}
+
 static void fixed_point_wrap(void)
 {
     static const int sizes[] = {9, 31, 33, 151};
@@ -409,6 +440,7 @@ static const struct target_case cases[] = {
     {"swapped-out handle", swapped_out_handle},
     {"leaks", leaks},
     {"two threads share a context", two_threads_share_a_context},
+    {"a child leaves the driver alone", a_child_leaves_the_driver_alone},
 };
 
 START_TEST(on_a_target)
