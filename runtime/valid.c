@@ -1,45 +1,62 @@
 /* Valid regions: the pixels that depend on no undefined one. */
+#include "runtime/valid.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 #include "runtime/plan.h"
 
-struct span {
-    int64_t start, end;
+enum {
+    BEYOND_ANY_WINDOW = 1 << 30
 };
 
-static const struct span EVERYTHING = {0, VXL_MAX_DIMENSION};
+static const struct vxl_range EVERYTHING = {0, VXL_MAX_DIMENSION};
 
-static struct span intersect(struct span a, struct span b)
+static struct vxl_range intersect(struct vxl_range a, struct vxl_range b)
 {
-    return (struct span){VXL_MAX(a.start, b.start), VXL_MIN(a.end, b.end)};
+    return (struct vxl_range){VXL_MAX(a.start, b.start), VXL_MIN(a.end, b.end)};
 }
 
-/* A defined border makes up for pixels beyond the image, but not for invalid ones inside it. */
-static struct span shrink(struct span valid, uint32_t size, int radius, bool undefined)
+static struct vxl_range within(vx_image image, int axis, struct vxl_range range)
 {
-    return (struct span){valid.start + (undefined || valid.start > 0 ? radius : 0),
-                         valid.end - (undefined || valid.end < size ? radius : 0)};
+    int64_t side = vxl_image_side(image, axis);
+    return (struct vxl_range){VXL_MIN(VXL_MAX(range.start, 0), side),
+                              VXL_MIN(VXL_MAX(range.end, 0), side)};
 }
 
-static vx_rectangle_t clip(vx_image image, struct span x, struct span y)
+static struct vxl_range valid_range(vx_image image, int axis, int64_t origin)
 {
-    x = intersect(x, (struct span){0, image->width});
-    y = intersect(y, (struct span){0, image->height});
-    return x.start < x.end && y.start < y.end
-               ? (vx_rectangle_t){(uint32_t)x.start, (uint32_t)y.start, (uint32_t)x.end,
-                                  (uint32_t)y.end}
-               : (vx_rectangle_t){};
+    const vx_rectangle_t valid = image->valid;
+    return (struct vxl_range){(axis ? valid.start_y : valid.start_x) - origin,
+                              (axis ? valid.end_y : valid.end_x) - origin};
 }
 
-static struct span columns_of(vx_image image, int64_t origin)
+struct vxl_range vxl_readable_range(const struct vxl_stage *stage, int port, int axis)
 {
-    return (struct span){image->valid.start_x - origin, image->valid.end_x - origin};
+    vx_image input = vxl_input(stage, port);
+    const struct vxl_range valid = valid_range(input, axis, 0);
+    if (valid.start >= valid.end ||
+        (stage->node->op->info.uses_border && stage->node->border.mode == VX_BORDER_UNDEFINED))
+        return valid;
+    return (struct vxl_range){valid.start > 0 ? valid.start : -BEYOND_ANY_WINDOW,
+                              valid.end < vxl_image_side(input, axis) ? valid.end
+                                                                      : BEYOND_ANY_WINDOW};
 }
 
-static struct span rows_of(vx_image image, int64_t origin)
+struct vxl_range vxl_window_range(const struct vxl_stage *stage, int port, int axis, int before,
+                                  int after)
 {
-    return (struct span){image->valid.start_y - origin, image->valid.end_y - origin};
+    const struct vxl_range readable = vxl_readable_range(stage, port, axis);
+    return within(vxl_input(stage, port), axis,
+                  (struct vxl_range){readable.start + before, readable.end - after});
+}
+
+vx_rectangle_t vxl_region_in(vx_image image, struct vxl_range x, struct vxl_range y)
+{
+    x = within(image, 0, x);
+    y = within(image, 1, y);
+    return vxl_zero_if_empty(
+        (vx_rectangle_t){(uint32_t)x.start, (uint32_t)y.start, (uint32_t)x.end, (uint32_t)y.end});
 }
 
 static bool contains(vx_image outer, vx_image inner)
@@ -88,12 +105,12 @@ vx_status vxl_plan_regions(struct vxl_plan *plan)
 /* Frames that only read the ROI may do this at once, so it stores only a change. */
 static void inherit(vx_image roi, vx_image outer)
 {
-    struct span x = EVERYTHING, y = EVERYTHING;
+    struct vxl_range x = EVERYTHING, y = EVERYTHING;
     if (outer->base.type == VX_TYPE_IMAGE && contains(outer, roi)) {
-        x = columns_of(outer, roi->x - outer->x);
-        y = rows_of(outer, roi->y - outer->y);
+        x = valid_range(outer, 0, roi->x - outer->x);
+        y = valid_range(outer, 1, roi->y - outer->y);
     }
-    const vx_rectangle_t valid = clip(roi, x, y);
+    const vx_rectangle_t valid = vxl_region_in(roi, x, y);
     if (memcmp(&valid, &roi->valid, sizeof valid) != 0)
         roi->valid = valid;
 }
@@ -113,45 +130,41 @@ void vxl_inherit_valid(const struct vxl_step *step)
 }
 
 /* The standard resets a parent's region when a node writes to an ROI that is only part of it. */
-static void set_output(vx_image output, struct span x, struct span y)
+static void set_output(vx_image output, struct vxl_range x, struct vxl_range y)
 {
     bool is_whole = contains(output, output->root);
-    output->root->valid = clip(output->root, is_whole ? x : EVERYTHING, is_whole ? y : EVERYTHING);
-    output->valid = clip(output, x, y);
+    output->root->valid =
+        vxl_region_in(output->root, is_whole ? x : EVERYTHING, is_whole ? y : EVERYTHING);
+    output->valid = vxl_region_in(output, x, y);
 }
 
 void vxl_set_output_region(vx_image output, vx_rectangle_t region)
 {
-    region.end_x = VXL_MIN(region.end_x, output->width);
-    region.end_y = VXL_MIN(region.end_y, output->height);
-    if (region.start_x >= region.end_x || region.start_y >= region.end_y)
-        region = (vx_rectangle_t){};
+    region = vxl_region_in(output, (struct vxl_range){region.start_x, region.end_x},
+                           (struct vxl_range){region.start_y, region.end_y});
     for (unsigned plane = 0; plane < vxl_count_leaves(&output->base); plane++) {
         const vx_rectangle_t part = vxl_plane_rectangle(output, plane, region);
-        set_output(vxl_plane(output, plane), (struct span){part.start_x, part.end_x},
-                   (struct span){part.start_y, part.end_y});
+        set_output(vxl_plane(output, plane), (struct vxl_range){part.start_x, part.end_x},
+                   (struct vxl_range){part.start_y, part.end_y});
     }
 }
 
 void vxl_update_valid(const struct vxl_stage *stage)
 {
-    struct span x = EVERYTHING, y = EVERYTHING;
-    bool undefined = stage->node->border.mode == VX_BORDER_UNDEFINED;
+    struct vxl_range x = EVERYTHING, y = EVERYTHING;
     for (int port = 0; port < VXL_PORTS; port++) {
         vx_image image = vxl_input(stage, port);
-        if (!image || image->base.type != VX_TYPE_IMAGE)
-            continue;
-        if (stage->access == VXL_ACCESS_RESAMPLE)
+        if (!image || image->base.type != VX_TYPE_IMAGE || stage->access == VXL_ACCESS_RESAMPLE)
             continue;
         int radius_x = stage->keeps_valid ? 0 : stage->radius_x;
         int radius_y = stage->keeps_valid ? 0 : stage->radius_y;
-        x = intersect(x, shrink(columns_of(image, 0), image->width, radius_x, undefined));
-        y = intersect(y, shrink(rows_of(image, 0), image->height, radius_y, undefined));
+        x = intersect(x, vxl_window_range(stage, port, 0, radius_x, radius_x));
+        y = intersect(y, vxl_window_range(stage, port, 1, radius_y, radius_y));
     }
     if (stage->valid) {
         vx_rectangle_t valid = stage->valid(stage);
-        x = (struct span){valid.start_x, valid.end_x};
-        y = (struct span){valid.start_y, valid.end_y};
+        x = (struct vxl_range){valid.start_x, valid.end_x};
+        y = (struct vxl_range){valid.start_y, valid.end_y};
     }
     for (int port = 0; port < VXL_PORTS && !stage->updates; port++)
         if (stage->out[port] && stage->out[port]->type == VX_TYPE_IMAGE)

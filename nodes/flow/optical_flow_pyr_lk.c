@@ -1,6 +1,7 @@
 #include "nodes/algorithm.h"
 #include "nodes/flow/track.h"
 #include "nodes/node.h"
+#include "runtime/valid.h"
 #include "targets/port.h"
 
 static_assert(MAX_WINDOW == VXL_MAX_FLOW_WINDOW, "the context promises this window");
@@ -118,9 +119,7 @@ static struct flow_level level_of(const struct vxl_stage *stage)
     if (node->params[ESTIMATES] && vxl_node_number(node, USES_ESTIMATES) != 0)
         level.estimates = (int64_t)((vx_array)node->params[ESTIMATES])->count;
     for (int which = OLD; which <= NEW; which++) {
-        vx_rectangle_t valid = vxl_input(stage, which)->valid;
-        if (valid.start_x >= valid.end_x || valid.start_y >= valid.end_y)
-            continue;
+        const vx_rectangle_t valid = vxl_zero_if_empty(vxl_input(stage, which)->valid);
         level.valid[which].left = (int32_t)valid.start_x;
         level.valid[which].top = (int32_t)valid.start_y;
         level.valid[which].width = (int32_t)(valid.end_x - valid.start_x);

@@ -1,71 +1,44 @@
 #include "nodes/pyramid/resample.h"
 
 #include "nodes/pyramid/taps.shared.h"
+#include "runtime/valid.h"
 
 VXL_BODY(shrink, "nodes/pyramid/resample.gpu.h");
 VXL_BODY(enlarge, "nodes/pyramid/resample.gpu.h");
 
-struct range {
-    int64_t start, end;
-};
-
-static struct range valid_range(vx_image image, bool vertical)
-{
-    return vertical ? (struct range){image->valid.start_y, image->valid.end_y}
-                    : (struct range){image->valid.start_x, image->valid.end_x};
-}
-
-static int64_t side_of(vx_image image, bool vertical)
-{
-    return vertical ? image->height : image->width;
-}
-
-static vx_rectangle_t rectangle_of(struct range x, struct range y)
-{
-    return (vx_rectangle_t){(uint32_t)x.start, (uint32_t)y.start, (uint32_t)VXL_MAX(x.end, 0),
-                            (uint32_t)VXL_MAX(y.end, 0)};
-}
-
 /* The first output pixel whose centre is at or after that pixel of the input. */
-static int64_t first_from(const struct vxl_stage *stage, bool vertical, int64_t pixel)
+static int64_t first_from(const struct vxl_stage *stage, int axis, int64_t pixel)
 {
-    int64_t in = side_of(vxl_input(stage, 0), vertical);
-    int64_t out = side_of(vxl_output(stage, 0), vertical);
+    int64_t in = vxl_image_side(vxl_input(stage, 0), axis);
+    int64_t out = vxl_image_side(vxl_output(stage, 0), axis);
     if (stage->constants[SHRINK_HALVES])
         return (pixel + 1) / 2;
     return (2 * out * pixel + in - 1) / (2 * in);
 }
 
-static struct range shrunk_range(const struct vxl_stage *stage, bool vertical)
+static struct vxl_range shrunk_range(const struct vxl_stage *stage, int axis)
 {
-    vx_image input = vxl_input(stage, 0);
-    struct range valid = valid_range(input, vertical);
     int radius = stage->constants[SHRINK_RADIUS];
-    bool undefined =
-        stage->node->op->info.uses_border && stage->node->border.mode == VX_BORDER_UNDEFINED;
-    valid.start += undefined || valid.start > 0 ? radius : 0;
-    valid.end -= undefined || valid.end < side_of(input, vertical) ? radius : 0;
-    return (struct range){first_from(stage, vertical, valid.start),
-                          first_from(stage, vertical, valid.end)};
+    const struct vxl_range centres = vxl_window_range(stage, 0, axis, radius, radius);
+    return (struct vxl_range){first_from(stage, axis, centres.start),
+                              first_from(stage, axis, centres.end)};
 }
 
 static vx_rectangle_t shrunk_region(const struct vxl_stage *stage)
 {
-    return rectangle_of(shrunk_range(stage, false), shrunk_range(stage, true));
+    return vxl_region_in(vxl_output(stage, 0), shrunk_range(stage, 0), shrunk_range(stage, 1));
 }
 
 /* Pixel i reads those from (i - 1) / 2 to (i + 2) / 2. */
-static struct range enlarged_range(vx_image input, bool vertical)
+static struct vxl_range enlarged_range(const struct vxl_stage *stage, int axis)
 {
-    struct range valid = valid_range(input, vertical);
-    return (struct range){2 * valid.start + (valid.start > 0),
-                          2 * valid.end - (valid.end < side_of(input, vertical) ? 2 : 0)};
+    const struct vxl_range readable = vxl_readable_range(stage, 0, axis);
+    return (struct vxl_range){2 * readable.start + 1, 2 * readable.end - 2};
 }
 
 static vx_rectangle_t enlarged_region(const struct vxl_stage *stage)
 {
-    vx_image input = vxl_input(stage, 0);
-    return rectangle_of(enlarged_range(input, false), enlarged_range(input, true));
+    return vxl_region_in(vxl_output(stage, 0), enlarged_range(stage, 0), enlarged_range(stage, 1));
 }
 
 /* Unlike a warp, these stages replicate where the node has no border of its own. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "nodes/rank/rank.h"
+#include "runtime/valid.h"
 
 #define MEDIANS "nodes/rank/masked.body.c"
 #define KERNELS "nodes/rank/masked.gpu.h"
@@ -125,16 +126,10 @@ static void load(struct vxl_stage *stage)
 /* As for any window, but each side has its own reach. */
 static vx_rectangle_t valid_region(const struct vxl_stage *stage)
 {
-    vx_image input = vxl_input(stage, 0);
-    vx_rectangle_t valid = input->valid;
-    bool undefined = stage->node->border.mode == VX_BORDER_UNDEFINED;
-    uint32_t left = stage->constants[MASK_LEFT], right = columns_of(stage) - 1 - left;
-    uint32_t top = stage->constants[MASK_TOP], bottom = rows_of(stage) - 1 - top;
-    valid.start_x += undefined || valid.start_x > 0 ? left : 0;
-    valid.start_y += undefined || valid.start_y > 0 ? top : 0;
-    valid.end_x -= undefined || valid.end_x < input->width ? VXL_MIN(right, valid.end_x) : 0;
-    valid.end_y -= undefined || valid.end_y < input->height ? VXL_MIN(bottom, valid.end_y) : 0;
-    return valid;
+    int left = stage->constants[MASK_LEFT], top = stage->constants[MASK_TOP];
+    return vxl_region_in(vxl_input(stage, 0),
+                         vxl_window_range(stage, 0, 0, left, columns_of(stage) - 1 - left),
+                         vxl_window_range(stage, 0, 1, top, rows_of(stage) - 1 - top));
 }
 
 void vxl_add_masked(struct vxl_plan *plan, vx_node node, const struct vxl_ranking *ranking)

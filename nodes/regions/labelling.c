@@ -1,5 +1,6 @@
 /* Threads find each band's parts, one thread makes blobs of those, and threads write the labels. */
 #include "nodes/regions/components.h"
+#include "runtime/valid.h"
 #include "targets/port.h"
 
 static uint32_t band_count(uint32_t height)
@@ -104,7 +105,7 @@ static vx_rectangle_t common_region(vx_rectangle_t a, vx_rectangle_t b)
 {
     const vx_rectangle_t both = {VXL_MAX(a.start_x, b.start_x), VXL_MAX(a.start_y, b.start_y),
                                  VXL_MIN(a.end_x, b.end_x), VXL_MIN(a.end_y, b.end_y)};
-    return both.start_x < both.end_x ? both : (vx_rectangle_t){};
+    return vxl_zero_if_empty(both);
 }
 
 static void label(const struct vxl_step *step)

@@ -3,6 +3,7 @@
 #include "nodes/resize/passes.h"
 #include "nodes/resize/windows.h"
 #include "nodes/warp/sampling.h"
+#include "runtime/valid.h"
 #include "targets/port.h"
 
 VXL_SAMPLE_BODY(resize_weighted, "nodes/resize/resize.gpu.h");
@@ -26,28 +27,22 @@ static struct vxl_axis axis_of(const struct vxl_stage *stage, int axis)
                              (int)(axis ? out->height : out->width), stage->args[RESIZE_FILTER].i};
 }
 
-/* Turns a range of valid input pixels into the output's. A defined border makes up for pixels
- * beyond the image, but not for invalid ones inside it. */
-static void narrow(struct vxl_axis axis, bool undefined, uint32_t *start, uint32_t *end)
+/* The output's pixels whose filters reach only what is readable. */
+static struct vxl_range valid_range(const struct vxl_stage *stage, int which)
 {
-    int first = 0, last = *start < *end ? axis.out - 1 : -1;
-    while ((undefined || *start > 0) && first <= last &&
-           vxl_axis_reach(axis, first).first < (int)*start)
+    const struct vxl_axis axis = axis_of(stage, which);
+    const struct vxl_range readable = vxl_readable_range(stage, RESIZE_INPUT, which);
+    int first = 0, last = readable.start < readable.end ? axis.out - 1 : -1;
+    while (first <= last && vxl_axis_reach(axis, first).first < readable.start)
         first++;
-    while ((undefined || (int)*end < axis.in) && first <= last &&
-           vxl_axis_reach(axis, last).last >= (int)*end)
+    while (first <= last && vxl_axis_reach(axis, last).last >= readable.end)
         last--;
-    *start = (uint32_t)first;
-    *end = (uint32_t)(last + 1);
+    return (struct vxl_range){first, last + 1};
 }
 
 static vx_rectangle_t valid(const struct vxl_stage *stage)
 {
-    vx_rectangle_t region = vxl_input(stage, 0)->valid;
-    bool undefined = stage->node->border.mode == VX_BORDER_UNDEFINED;
-    narrow(axis_of(stage, 0), undefined, &region.start_x, &region.end_x);
-    narrow(axis_of(stage, 1), undefined, &region.start_y, &region.end_y);
-    return region;
+    return vxl_region_in(vxl_output(stage, 0), valid_range(stage, 0), valid_range(stage, 1));
 }
 
 /* Sizes the CPU's buffer of column sums, and the chunks of a row that fit it. */

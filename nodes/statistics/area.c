@@ -1,6 +1,7 @@
 #include "nodes/statistics/area.h"
 
 #include "nodes/algorithm.h"
+#include "runtime/valid.h"
 
 enum {
     PIXELS_PER_THREAD = 48 * 1024,
@@ -13,9 +14,7 @@ enum {
 struct vxl_area vxl_area_of(const struct vxl_step *step)
 {
     vx_image image = vxl_input(step->stages, 0);
-    vx_rectangle_t valid = image->valid;
-    bool any = valid.start_x < valid.end_x && valid.start_y < valid.end_y;
-    valid = any ? valid : (vx_rectangle_t){};
+    const vx_rectangle_t valid = vxl_zero_if_empty(image->valid);
     struct vxl_area area = {
         .view = vxl_image_view(image, step->place),
         .x = (int32_t)valid.start_x,
@@ -38,22 +37,23 @@ struct job {
     const struct vxl_step *step;
     struct vxl_area area;
     vxl_run_f *run;
-    int64_t count, runs;
+    int count;
+    unsigned runs;
 };
 
 static void run_items(const void *argument, unsigned task, unsigned)
 {
     const struct job *job = argument;
-    job->run(job->step, &job->area, (int)(job->count * task / job->runs),
-             (int)(job->count * (task + 1) / job->runs));
+    job->run(job->step, &job->area, (int)vxl_share_start(job->count, job->runs, task),
+             (int)vxl_share_start(job->count, job->runs, task + 1));
 }
 
 void vxl_share_area(const struct vxl_step *step, int count, vxl_run_f *run)
 {
     unsigned workers = vxl_area_workers(step);
     const struct job job = {step, vxl_area_of(step), run, count,
-                            VXL_MIN(count, (int)workers * RUNS_PER_THREAD)};
-    vxl_pool_share(step->pool, workers, (unsigned)job.runs, run_items, &job);
+                            VXL_MIN((unsigned)count, workers * RUNS_PER_THREAD)};
+    vxl_pool_share(step->pool, workers, job.runs, run_items, &job);
 }
 
 unsigned vxl_area_threads(const struct vxl_step *step)

@@ -4,6 +4,7 @@
 #include "nodes/regions/pixels.h"
 #include "nodes/statistics/area.h"
 #include "nodes/statistics/extremes.shared.h"
+#include "runtime/valid.h"
 
 #define BODIES "nodes/statistics/extremes.body.c"
 VXL_DEPTH_BODIES(extremes, BODIES);
@@ -54,8 +55,8 @@ static void shape(vx_node node, unsigned index, struct vxl_meta *meta)
 
 static int valid_rows(vx_node node)
 {
-    vx_rectangle_t valid = vxl_node_image(node, INPUT)->valid;
-    return valid.start_x < valid.end_x ? (int)(valid.end_y - valid.start_y) : 0;
+    const vx_rectangle_t valid = vxl_zero_if_empty(vxl_node_image(node, INPUT)->valid);
+    return (int)(valid.end_y - valid.start_y);
 }
 
 /* The image's keys, and as much of their counts as the rows have. */

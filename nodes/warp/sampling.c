@@ -1,6 +1,7 @@
 #include "nodes/warp/sampling.h"
 
 #include "nodes/warp/transform.shared.h"
+#include "runtime/valid.h"
 
 VXL_BODY(round_to_mask, "nodes/warp/sampling.body.c");
 
@@ -12,9 +13,7 @@ const vxl_choice_t vxl_samplings[] = {
 
 void vxl_load_sampled_region(struct vxl_stage *stage)
 {
-    vx_rectangle_t valid = vxl_input(stage, 0)->valid;
-    if (valid.start_x >= valid.end_x || valid.start_y >= valid.end_y)
-        valid = (vx_rectangle_t){};
+    const vx_rectangle_t valid = vxl_zero_if_empty(vxl_input(stage, 0)->valid);
     stage->args[WARP_LEFT].i = (int32_t)valid.start_x;
     stage->args[WARP_TOP].i = (int32_t)valid.start_y;
     stage->args[WARP_WIDTH].i = (int32_t)(valid.end_x - valid.start_x);
