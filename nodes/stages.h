@@ -17,22 +17,16 @@ struct vxl_bodies {
     static const struct vxl_bodies name = {{{&name##_u8, &name##_u8, &name##_u8},                  \
                                             {&name##_u16, &name##_u16, &name##_u16},               \
                                             {&name##_f32, &name##_f32, &name##_f32}}}
-#define VXL_COLOR_BODIES(name, file) VXL_PIXEL_BODIES(name, file, nullptr, nullptr, nullptr)
-#define VXL_FORMAT_BODIES(name, file)                                                              \
-    VXL_BODY(name##_u8, file);                                                                     \
-    VXL_BODY(name##_u16, file);                                                                    \
-    VXL_BODY(name##_f32, file);                                                                    \
-    VXL_PIXEL_BODIES(name, file, &name##_u8, &name##_u16, &name##_f32)
-#define VXL_PIXEL_BODIES(name, file, u8, u16, f32)                                                 \
+#define VXL_COLOR_BODIES(name, file)                                                               \
     VXL_BODY(name##_rgb, file);                                                                    \
     VXL_BODY(name##_rgbx, file);                                                                   \
     VXL_BODY(name##_u16x3, file);                                                                  \
     VXL_BODY(name##_u16x4, file);                                                                  \
     VXL_BODY(name##_f32x3, file);                                                                  \
     VXL_BODY(name##_f32x4, file);                                                                  \
-    static const struct vxl_bodies name = {{{u8, &name##_rgb, &name##_rgbx},                       \
-                                            {u16, &name##_u16x3, &name##_u16x4},                   \
-                                            {f32, &name##_f32x3, &name##_f32x4}}}
+    static const struct vxl_bodies name = {{{nullptr, &name##_rgb, &name##_rgbx},                  \
+                                            {nullptr, &name##_u16x3, &name##_u16x4},               \
+                                            {nullptr, &name##_f32x3, &name##_f32x4}}}
 
 /* The body for an image. U1 takes U8's, and any other format that of its samples' size. */
 const struct vxl_body *vxl_body_for(const struct vxl_bodies *bodies, vx_reference image);

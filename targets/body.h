@@ -19,27 +19,24 @@
  *   prefetch_input(p, type), prefetch_output(p, type)   port 0's next row, on the CPU
  *   far_site(p)       a copy of the site that is faster where dy is not a constant
  *
- * One channel of whole pixels, in a BODY, for u8, i16, i32 and f32 (which converts and rounds):
+ * One channel of whole pixels, in a BODY, for u8, i16 and i32; and in_channel_f32, which converts:
  *   in_channel_*(p, port, type, channel, dx, dy)   out_pixel_*(p, port, type, channels[])
  *
  * A resampling stage's inputs, with their borders:
- *   in_scaled_*(p, port, type, channel, scale_x, scale_y, dx, dy)   in a BODY; see HALF_SIZE
+ *   in_scaled_u8(p, port, type, channel, scale_x, scale_y, dx, dy)   in a BODY; see HALF_SIZE
  *   in_pairs_i16(p, port, type, scale_y, dy, evens[], odds[])   all the 8-bit channels at 2x, 2x+1
  *   source(p, port)   the whole image, for fetch_pixel and fetch_channel
  *
- * Tables. An entry has that type, and all but the last three read the first row.
- *   table_int(p, port, type, index), table_float(p, port, index)   one entry, which must exist
+ * Tables. An entry has that type, and all but the last two read the first row.
+ *   table_int(p, port, type, index)   one entry, which must exist
  *   table_i32(p, port, type, indices), table_f32(p, port, indices)   the last for any outside
  *   table_u8(p, port, indices)   of 256 bytes
- *   table_totals(p, port)        an earlier reduction's
- *   table_lanes_i32(p, port, type, channel, row)   the entries from site_x(p) on; a remap's row is
- *                                                  PIXEL_F32X2 at site_y(p)
  *   table_row(p, port, row), table_bytes(p, port)   a row's address and length
  *
  * Reductions. Totals cover the first input's valid region. A site uses a slot at most once, and
  * always with the same word and type.
- *   sum_u8, sum_u16, sum_i32, sum_u32 (p, slot, value)   exact, in 64 bits; 6 slots
- *   sum_squares_u8, sum_squares_i16 (p, slot, value)     likewise
+ *   sum_u8, sum_u16 (p, slot, value)                   exact, in 64 bits; 6 slots
+ *   sum_squares_u8, sum_squares_i16 (p, slot, value)   likewise
  *   keep_min, keep_max (p, slot, type, native)   U8, U16, S16, S32; see ordered_bits; 4 slots
  *   count_u8(p, bins)     with exactly 256 bins
  *   count_i32(p, bins)    a bin that does not exist counts nothing
@@ -74,7 +71,7 @@
     TYPED_BODY(SAMPLE_BODY, name, u16, u16_bits, PIXEL_U16)                                        \
     TYPED_BODY(SAMPLE_BODY, name, f32, f32_bits, PIXEL_F32)
 
-/* Per pixel, for those depths with 3 and 4 channels; and with 1 too. */
+/* Per pixel, for those depths with 3 and 4 channels. */
 #define COLOR_BODIES(name, u8_bits, u16_bits, f32_bits)                                            \
     TYPED_BODY(BODY, name, rgb, u8_bits, PIXEL_RGB)                                                \
     TYPED_BODY(BODY, name, rgbx, u8_bits, PIXEL_RGBX)                                              \
@@ -82,11 +79,6 @@
     TYPED_BODY(BODY, name, u16x4, u16_bits, PIXEL_U16X4)                                           \
     TYPED_BODY(BODY, name, f32x3, f32_bits, PIXEL_F32X3)                                           \
     TYPED_BODY(BODY, name, f32x4, f32_bits, PIXEL_F32X4)
-#define FORMAT_BODIES(name, u8_bits, u16_bits, f32_bits)                                           \
-    TYPED_BODY(BODY, name, u8, u8_bits, PIXEL_U8)                                                  \
-    TYPED_BODY(BODY, name, u16, u16_bits, PIXEL_U16)                                               \
-    TYPED_BODY(BODY, name, f32, f32_bits, PIXEL_F32)                                               \
-    COLOR_BODIES(name, u8_bits, u16_bits, f32_bits)
 
 /* Of a square window. */
 INLINE int stage_radius(const struct site *p)
@@ -147,24 +139,7 @@ INLINE vf32 in_channel_f32(const struct site *p, int port, int type, int channel
 {
     return sample_to_f32(in_channel_i32(p, port, type, channel, dx, dy), type);
 }
-INLINE vf32 in_scaled_f32(const struct site *p, int port, int type, int channel, int scale_x,
-                          int scale_y, int dx, int dy)
-{
-    return sample_to_f32(in_scaled_i32(p, port, type, channel, scale_x, scale_y, dx, dy), type);
-}
-INLINE void out_pixel_f32(const struct site *p, int port, int type, const vf32 *channels)
-{
-    vi32 samples[4];
-    UNROLL
-    for (int channel = 0; channel < pixel_channels(type); channel++)
-        samples[channel] = f32_to_sample(channels[channel], type);
-    out_pixel_i32(p, port, type, samples);
-}
 
-INLINE float table_float(const struct site *p, int port, int index)
-{
-    return bits_float(table_int(p, port, PIXEL_F32, index));
-}
 INLINE vi32 table_i32(const struct site *p, int port, int type, vi32 indices)
 {
     vu32 last = (vu32)splat_i32(table_bytes(p, port) / pixel_size(type) - 1);
@@ -177,10 +152,6 @@ INLINE vf32 table_f32(const struct site *p, int port, vi32 indices)
 INLINE vu8 table_u8(const struct site *p, int port, vu8 indices)
 {
     return translate_u8(table_row(p, port, 0), indices);
-}
-INLINE GLOBAL const struct totals *table_totals(const struct site *p, int port)
-{
-    return (GLOBAL const struct totals *)table_row(p, port, 0);
 }
 
 INLINE void keep_min(const struct site *p, int slot, int type, vnative value)

@@ -129,24 +129,6 @@ INLINE vi32 ordered_bits(vi32 bits)
     return bits ^ (bits >> 31 & 0x7fffffff);
 }
 
-/* e^x, within 2 parts in 10^7. It is 0 for NaN and below -87, and stops growing at 88. */
-INLINE vf32 exp_f32(vf32 x)
-{
-    vf32 held = clamp_f32(x, -87.0f, 88.0f);
-    /* Adding 1.5 * 2^23 leaves the nearest whole number in the low bits. */
-    vf32 shifted = fma_f32(held, splat_f32(1.44269504f), splat_f32(12582912.0f));
-    vf32 twos = shifted - 12582912.0f;
-    vf32 rest =
-        fma_f32(twos, splat_f32(2.12194440e-4f), fma_f32(twos, splat_f32(-0.693359375f), held));
-    vf32 sum = fma_f32(rest, splat_f32(1.38368283e-3f), splat_f32(8.37481581e-3f));
-    sum = fma_f32(sum, rest, splat_f32(4.16682251e-2f));
-    sum = fma_f32(sum, rest, splat_f32(1.66664198e-1f));
-    sum = fma_f32(sum, rest, splat_f32(4.99999911e-1f));
-    sum = fma_f32(fma_f32(sum, rest, splat_f32(1.0f)), rest, splat_f32(1.0f));
-    vu32 bits = (vu32)bits_of_f32(sum) + ((vu32)bits_of_f32(shifted) << 23);
-    return f32_of_bits((vi32)bits & ones_i32(x >= -87.0f));
-}
-
 /* A register full of samples at their own width, for work that only orders and moves them. The
  * type is U8, U16, S16, S32 or F32. Cast it to and from that width's lanes; floats are their bits.
  */

@@ -19,15 +19,14 @@
 #define store_interleaved(pixels, size, count, channels) ((void)(channels))
 #endif
 
-/* The pixels that load_scaled reads for lanes of that many bits. */
-INLINE int scaled_span(int bits, int scale, int odd)
+/* The pixels that load_scaled_u8 reads. */
+INLINE int scaled_span(int scale, int odd)
 {
-    int lanes = bits == 8 ? LANES_8 : bits == 16 ? LANES_16 : LANES_32;
-    if (lanes == 1)
+    if (LANES_8 == 1)
         return scale == TWICE_SIZE ? 1 + odd : 1;
     if (scale == HALF_SIZE)
-        return bits == 32 ? lanes : lanes / 2 + odd;
-    return scale == TWICE_SIZE ? 2 * lanes : lanes;
+        return LANES_8 / 2 + odd;
+    return scale == TWICE_SIZE ? 2 * LANES_8 : LANES_8;
 }
 
 /* With a type, as the wider lanes' words have. */
@@ -190,40 +189,21 @@ INLINE vu8 load_doubled_u8(const uint8_t *pixels, int type, int channel, int odd
         load_channel_i16(pixels, type, channel),
         load_channel_i16(pixels + (ptrdiff_t)odd * pixel_size(type), type, channel));
 }
-INLINE vi16 load_doubled_i16(const uint8_t *pixels, int type, int channel, int odd)
-{
-    return interleave_i16(
-        load_channel_i32(pixels, type, channel) & 0xffff,
-        load_channel_i32(pixels + (ptrdiff_t)odd * pixel_size(type), type, channel));
-}
-INLINE vi32 load_doubled_i32(const uint8_t *pixels, int type, int channel, int odd)
-{
-    vi32 values = load_channel_i32(pixels, type, channel);
-    return odd ? shuffle_i32(values, values, (iota_i32() + 1) >> 1)
-               : shuffle_i32(values, values, iota_i32() >> 1);
-}
 
-#define DEFINE_SCALED(lane, lanes)                                                                 \
-    INLINE v##lane load_scaled_##lane(const uint8_t *pixels, int type, int channel, int scale,     \
-                                      int odd)                                                     \
-    {                                                                                              \
-        if (scale == SAME_SIZE)                                                                    \
-            return load_channel_##lane(pixels, type, channel);                                     \
-        if (scale == HALF_SIZE)                                                                    \
-            return load_doubled_##lane(pixels, type, channel, odd);                                \
-        int count = pixel_channels(type);                                                          \
-        if (count <= 2)                                                                            \
-            return load_channel_##lane(pixels, with_channels(type, 2 * count),                     \
-                                       odd * count + channel);                                     \
-        return shuffle_##lane(                                                                     \
-            load_channel_##lane(pixels, type, channel),                                            \
-            load_channel_##lane(pixels + (ptrdiff_t)(lanes) * pixel_size(type), type, channel),    \
-            iota_##lane() * 2 + splat_##lane(odd));                                                \
-    }
-
-DEFINE_SCALED(u8, LANES_8)
-DEFINE_SCALED(i16, LANES_16)
-DEFINE_SCALED(i32, LANES_32)
+INLINE vu8 load_scaled_u8(const uint8_t *pixels, int type, int channel, int scale, int odd)
+{
+    if (scale == SAME_SIZE)
+        return load_channel_u8(pixels, type, channel);
+    if (scale == HALF_SIZE)
+        return load_doubled_u8(pixels, type, channel, odd);
+    int count = pixel_channels(type);
+    if (count <= 2)
+        return load_channel_u8(pixels, with_channels(type, 2 * count), odd * count + channel);
+    return shuffle_u8(
+        load_channel_u8(pixels, type, channel),
+        load_channel_u8(pixels + (ptrdiff_t)LANES_8 * pixel_size(type), type, channel),
+        iota_u8() * 2 + splat_u8(odd));
+}
 
 #else
 
@@ -238,17 +218,17 @@ DEFINE_SCALED(i32, LANES_32)
         UNROLL                                                                                     \
         for (ptrdiff_t i = 0; i < pixel_channels(type); i++)                                       \
             store_samples_##lane(pixels + i * sample_size(type), sample_type(type), channels[i]);  \
-    }                                                                                              \
-    INLINE v##lane load_scaled_##lane(const uint8_t *pixels, int type, int channel, int scale,     \
-                                      int odd)                                                     \
-    {                                                                                              \
-        return load_channel_##lane(pixels + (scale == TWICE_SIZE ? odd * pixel_size(type) : 0),    \
-                                   type, channel);                                                 \
     }
 
 DEFINE_CHANNELS(u8)
 DEFINE_CHANNELS(i16)
 DEFINE_CHANNELS(i32)
+
+INLINE vu8 load_scaled_u8(const uint8_t *pixels, int type, int channel, int scale, int odd)
+{
+    return load_channel_u8(pixels + (scale == TWICE_SIZE ? odd * pixel_size(type) : 0), type,
+                           channel);
+}
 
 #endif
 

@@ -95,7 +95,7 @@ INLINE const uint8_t *source_span(const struct site *p, int port, int type, int 
     return p->sources[port].pixels + y * p->sources[port].pitch + (ptrdiff_t)x * pixel_size(type);
 }
 
-#define DEFINE_CHANNEL_WORDS(lane, bits, item)                                                     \
+#define DEFINE_CHANNEL_WORDS(lane)                                                                 \
     INLINE v##lane in_channel_##lane(const struct site *p, int port, int type, int channel,        \
                                      int dx, int dy)                                               \
     {                                                                                              \
@@ -105,32 +105,31 @@ INLINE const uint8_t *source_span(const struct site *p, int port, int type, int 
                                  const v##lane *channels)                                          \
     {                                                                                              \
         store_channels_##lane(out_address(p, port, type), type, channels);                         \
-    }                                                                                              \
-    INLINE v##lane in_scaled_##lane(const struct site *p, int port, int type, int channel,         \
-                                    int scale_x, int scale_y, int dx, int dy)                      \
-    {                                                                                              \
-        int x = p->x + (int)p->index, y = scaled_index(p->y, dy, scale_y);                         \
-        int odd = scale_x == HALF_SIZE ? (x + dx) & 1 : scale_x == TWICE_SIZE && (dx & 1);         \
-        int first = scaled_index(x, dx, scale_x) - (scale_x == TWICE_SIZE && odd);                 \
-        const uint8_t *span =                                                                      \
-            source_span(p, port, type, first, scaled_span(bits, scale_x, odd), y);                 \
-        if (span)                                                                                  \
-            return load_scaled_##lane(span, type, channel, scale_x, odd);                          \
-        int32_t values[LANES_##bits];                                                              \
-        vxl_fetch_lanes(values, LANES_##bits, &p->row->sources[port], type, channel, scale_x, x,   \
-                        dx, y);                                                                    \
-        union {                                                                                    \
-            item each[LANES_##bits];                                                               \
-            v##lane all;                                                                           \
-        } lanes;                                                                                   \
-        for (int i = 0; i < LANES_##bits; i++)                                                     \
-            lanes.each[i] = (item)values[i];                                                       \
-        return lanes.all;                                                                          \
     }
 
-DEFINE_CHANNEL_WORDS(u8, 8, uint8_t)
-DEFINE_CHANNEL_WORDS(i16, 16, int16_t)
-DEFINE_CHANNEL_WORDS(i32, 32, int32_t)
+DEFINE_CHANNEL_WORDS(u8)
+DEFINE_CHANNEL_WORDS(i16)
+DEFINE_CHANNEL_WORDS(i32)
+
+INLINE vu8 in_scaled_u8(const struct site *p, int port, int type, int channel, int scale_x,
+                        int scale_y, int dx, int dy)
+{
+    int x = p->x + (int)p->index, y = scaled_index(p->y, dy, scale_y);
+    int odd = scale_x == HALF_SIZE ? (x + dx) & 1 : scale_x == TWICE_SIZE && (dx & 1);
+    int first = scaled_index(x, dx, scale_x) - (scale_x == TWICE_SIZE && odd);
+    const uint8_t *span = source_span(p, port, type, first, scaled_span(scale_x, odd), y);
+    if (span)
+        return load_scaled_u8(span, type, channel, scale_x, odd);
+    int32_t values[LANES_8];
+    vxl_fetch_lanes(values, LANES_8, &p->row->sources[port], type, channel, scale_x, x, dx, y);
+    union {
+        uint8_t each[LANES_8];
+        vu8 all;
+    } lanes;
+    for (int i = 0; i < LANES_8; i++)
+        lanes.each[i] = (uint8_t)values[i];
+    return lanes.all;
+}
 
 INLINE void in_pairs_i16(const struct site *p, int port, int type, int scale_y, int dy, vi16 *evens,
                          vi16 *odds)
@@ -150,7 +149,7 @@ INLINE void in_pairs_i16(const struct site *p, int port, int type, int scale_y, 
         vu8 both = load_channel_u8(span, type, channel);
         evens[channel] = alternate_u8(both, 0);
         odds[channel] = LANES_8 > 1 ? alternate_u8(both, 1)
-                                    : load_scaled_i16(span, type, channel, TWICE_SIZE, 1);
+                                    : load_channel_i16(span + pixel_size(type), type, channel);
     }
 }
 
@@ -165,16 +164,6 @@ INLINE int table_bytes(const struct site *p, int port)
 INLINE int32_t table_int(const struct site *p, int port, int type, int index)
 {
     return load_pixel(table_row(p, port, 0) + (ptrdiff_t)index * pixel_size(type), type);
-}
-
-INLINE vi32 table_lanes_i32(const struct site *p, int port, int type, int channel, int row)
-{
-    int x = p->x + (int)p->index, entries = table_bytes(p, port) / pixel_size(type);
-    const uint8_t *entry = table_row(p, port, row);
-    if (x + LANES_32 <= entries)
-        return load_channel_i32(entry + (ptrdiff_t)x * pixel_size(type), type, channel);
-    vi32 index = min_i32(x + iota_i32(), splat_i32(entries - 1));
-    return gather_i32(entry, sample_type(type), index * pixel_channels(type) + channel);
 }
 
 INLINE int wanted(const struct site *p, int port)
@@ -246,16 +235,6 @@ INLINE void sum_squares_i16(const struct site *p, int slot, vi16 value)
     value = (vi16)fresh_u16((vu16)value, p->fresh);
     vu32 squares = (vu32)add_products_i16(splat_i32(0), value, value);
     add_to_sum(p->running, slot, squares & 0xffff, (vi32)(squares >> 16));
-}
-INLINE void sum_i32(const struct site *p, int slot, vi32 value)
-{
-    value = fresh_i32(value, p->fresh);
-    add_to_sum(p->running, slot, (vu32)(value & 0xffff), value >> 16);
-}
-INLINE void sum_u32(const struct site *p, int slot, vu32 value)
-{
-    value = (vu32)fresh_i32((vi32)value, p->fresh);
-    add_to_sum(p->running, slot, value & 0xffff, (vi32)(value >> 16));
 }
 
 INLINE void keep_extreme(const struct site *p, int slot, int type, vnative value, int is_min)

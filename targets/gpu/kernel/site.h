@@ -188,8 +188,8 @@ INLINE vi32 in_i32(const struct site *p, int port, int type, int dx, int dy)
     return in_channel_i32(p, port, with_channels(type, p->in_channels), p->channel, dx, dy);
 }
 
-INLINE vi32 in_scaled_i32(const struct site *p, int port, int type, int channel, int scale_x,
-                          int scale_y, int dx, int dy)
+INLINE vu8 in_scaled_u8(const struct site *p, int port, int type, int channel, int scale_x,
+                        int scale_y, int dx, int dy)
 {
     return fetch_channel(p->sources[port], type, channel, scaled_index(site_x(p), dx, scale_x),
                          scaled_index(site_y(p), dy, scale_y));
@@ -200,8 +200,8 @@ INLINE void in_pairs_i16(const struct site *p, int port, int type, int scale_y, 
 {
     UNROLL
     for (int channel = 0; channel < pixel_channels(type); channel++) {
-        evens[channel] = in_scaled_i32(p, port, type, channel, TWICE_SIZE, scale_y, 0, dy);
-        odds[channel] = in_scaled_i32(p, port, type, channel, TWICE_SIZE, scale_y, 1, dy);
+        evens[channel] = in_scaled_u8(p, port, type, channel, TWICE_SIZE, scale_y, 0, dy);
+        odds[channel] = in_scaled_u8(p, port, type, channel, TWICE_SIZE, scale_y, 1, dy);
     }
 }
 
@@ -242,8 +242,6 @@ INLINE void out_u8(const struct site *p, int port, vu8 value)
 #define out_i16 out_i32
 #define in_channel_u8 in_channel_i32
 #define in_channel_i16 in_channel_i32
-#define in_scaled_u8 in_scaled_i32
-#define in_scaled_i16 in_scaled_i32
 #define out_pixel_u8 out_pixel_i32
 #define out_pixel_i16 out_pixel_i32
 
@@ -270,10 +268,6 @@ INLINE int32_t table_int(const struct site *p, int port, int type, int index)
 {
     return table_entry(p, port, type, 0, index, 0);
 }
-INLINE vi32 table_lanes_i32(const struct site *p, int port, int type, int channel, int row)
-{
-    return table_entry(p, port, type, channel, site_x(p), row);
-}
 
 INLINE void emit(const struct site *p, vi32 mask, vi32 bits)
 {
@@ -292,20 +286,15 @@ INLINE int is_counted(const struct site *p)
            patch_x() + p->column >= running->left && site_y(p) >= running->top;
 }
 
-INLINE void sum_i32(const struct site *p, int slot, vi32 value)
+INLINE void sum_u8(const struct site *p, int slot, vu8 value)
 {
     p->running->sums[slot] += is_counted(p) ? value : 0;
 }
-INLINE void sum_u32(const struct site *p, int slot, vu32 value)
-{
-    p->running->sums[slot] += is_counted(p) ? value : 0;
-}
-#define sum_u8 sum_i32
-#define sum_u16 sum_i32
+#define sum_u16 sum_u8
 #define sum_squares_i16 sum_squares_u8
 INLINE void sum_squares_u8(const struct site *p, int slot, vu8 value)
 {
-    sum_i32(p, slot, value * value);
+    sum_u8(p, slot, value * value);
 }
 
 INLINE void keep_extreme(const struct site *p, int slot, int type, vnative value, int is_min)
