@@ -138,7 +138,7 @@ struct vxl_stage {
     const struct vxl_body *columns;
     vx_df_image column_formats[VXL_PORTS];
 
-    /* Optional: the outputs' valid region, for a stage whose own rule gives one. */
+    /* Optional: the outputs' valid region, for a stage with its own rule; see runtime/valid.h. */
     vx_rectangle_t (*valid)(const struct vxl_stage *stage);
 
     bool is_test; /* a binary threshold of integers */
@@ -218,7 +218,7 @@ static inline vx_image vxl_node_image(vx_node node, unsigned index)
     return (vx_image)node->params[index];
 }
 
-/* Kernel arguments. A view is three: GLOBAL uint8_t *memory, int64_t offset, int64_t pitch. */
+/* Kernel arguments. A view is three, which a kernel declares with VIEW_PARAMS. */
 #define VXL_ARG_VALUE(variable) {&(variable), sizeof(variable)}
 #define VXL_ARG_VIEW(view)                                                                         \
     {(view).memory, 0}, VXL_ARG_VALUE((view).offset), VXL_ARG_VALUE((view).pitch)

@@ -15,10 +15,8 @@ struct pixel {
 };
 
 #define PARAMETERS                                                                                 \
-    GLOBAL uint8_t *grades, int64_t grades_offset, int64_t grades_pitch, GLOBAL uint8_t *edges,    \
-        int64_t edges_offset, int64_t edges_pitch, GLOBAL uint8_t *scratch,                        \
-        int64_t scratch_offset, int64_t scratch_pitch, int width, int height, int left, int top,   \
-        int right, int bottom
+    VIEW_PARAMS(grades), VIEW_PARAMS(edges), VIEW_PARAMS(scratch), int width, int height,          \
+        int left, int top, int right, int bottom
 
 /* The last group may have threads below the image, which are outside the region. */
 #define THIS_PIXEL                                                                                 \

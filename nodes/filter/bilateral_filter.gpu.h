@@ -21,9 +21,8 @@ INLINE void read_position(const struct grid *grid, int x, int y, vf32 *values)
 }
 
 KERNEL(THREADS, 1)
-bilateral_filter(GLOBAL uint8_t *in, int64_t in_offset, int64_t in_pitch, int64_t in_step,
-                 GLOBAL uint8_t *out, int64_t out_offset, int64_t out_pitch, int64_t out_step,
-                 int width, int height, int fill, float space, float values)
+bilateral_filter(VIEW_PARAMS(in), int64_t in_step, VIEW_PARAMS(out), int64_t out_step, int width,
+                 int height, int fill, float space, float values)
 {
     int x = group_y() * THREADS + thread_x(), y = group_x();
     if (x >= width)

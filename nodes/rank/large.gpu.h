@@ -3,8 +3,7 @@
 #include "nodes/rank/order.shared.h"
 
 KERNEL(THREADS, 1)
-widen(GLOBAL uint8_t *from, int64_t from_offset, int64_t from_pitch, GLOBAL uint8_t *to,
-      int64_t to_offset, int64_t to_pitch, int width, int height, int down, int spacing, int extent,
+widen(VIEW_PARAMS(from), VIEW_PARAMS(to), int width, int height, int down, int spacing, int extent,
       int fill0, int fill1, int fill2, int fill3)
 {
     const int type = sample_type(TYPE), channels = pixel_channels(TYPE);

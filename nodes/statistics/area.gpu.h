@@ -4,8 +4,6 @@
 
 #include "targets/portable.h"
 
-#define VIEW_PARAMS(name) GLOBAL uint8_t *name, int64_t name##_offset, int64_t name##_pitch
-#define VIEW_ROW(name, y) (name + name##_offset + (y) * name##_pitch)
 #define AREA_PARAMS VIEW_PARAMS(pixels), int left, int top, int width, int height, int image_width
 
 /* The sum of the values of the threads before this one. All the group's threads must call it, with

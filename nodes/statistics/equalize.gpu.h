@@ -2,8 +2,7 @@
 
 /* A thread makes one entry. */
 KERNEL(32, 1)
-equalizing_table(GLOBAL uint8_t *totals, int64_t totals_offset, int64_t totals_pitch,
-                 GLOBAL uint8_t *table, int64_t table_offset, int64_t table_pitch)
+equalizing_table(VIEW_PARAMS(totals), VIEW_PARAMS(table))
 {
     GLOBAL const uint32_t *counts =
         total_bins((GLOBAL const struct totals *)(totals + totals_offset));

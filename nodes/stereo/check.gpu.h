@@ -4,7 +4,7 @@
 #include "nodes/stereo/check.shared.h"
 
 KERNEL(THREADS, 1)
-check(int width, int height, VIEW(input), VIEW(output))
+check(int width, int height, VIEW_PARAMS(input), VIEW_PARAMS(output))
 {
     int x = own_column();
     if (x >= width)

@@ -13,7 +13,7 @@ INLINE int32_t nearest_key(LOCAL const int32_t *keys, int i, int step)
 }
 
 KERNEL(THREADS, 1)
-fill(int width, int height, VIEW(input), VIEW(output))
+fill(int width, int height, VIEW_PARAMS(input), VIEW_PARAMS(output))
 {
     SHARED int32_t firsts[FILL_SOURCES][THREADS], lasts[FILL_SOURCES][THREADS];
     int span = (width + THREADS - 1) / THREADS, own = thread_x();

@@ -3,7 +3,8 @@
 #include "nodes/stereo/census.shared.h"
 
 KERNEL(THREADS, 1)
-probe(int width, int height, VIEW(left), VIEW(right), VIEW(chosen), VIEW(probes))
+probe(int width, int height, VIEW_PARAMS(left), VIEW_PARAMS(right), VIEW_PARAMS(chosen),
+      VIEW_PARAMS(probes))
 {
     int x = own_column();
     if (x >= width)

@@ -4,8 +4,7 @@
 
 #include "targets/lanes_scalar.h"
 
-#define VIEW(name) GLOBAL uint8_t *name, int64_t name##_offset, int64_t name##_pitch
-#define OWN_ROW(name) (name + name##_offset + group_x() * name##_pitch)
+#define OWN_ROW(name) VIEW_ROW(name, group_x())
 
 INLINE int own_column(void)
 {

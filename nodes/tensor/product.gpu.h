@@ -2,12 +2,9 @@
  * ITEM is the entries' type, and HAS_ADDEND says whether there is a third matrix. */
 #include "nodes/tensor/product.shared.h"
 
-#define MATRIX(name) GLOBAL uint8_t *name, int64_t name##_offset, int64_t name##_pitch
-#define ROW(name, y) (name + name##_offset + (y) * name##_pitch)
-
 UNSPILLED_KERNEL(PRODUCT_THREADS, PRODUCT_THREADS)
-product(int64_t columns, int64_t rows, int64_t depth, int fraction_bits, MATRIX(left),
-        MATRIX(right), MATRIX(addend), MATRIX(output))
+product(int64_t columns, int64_t rows, int64_t depth, int fraction_bits, VIEW_PARAMS(left),
+        VIEW_PARAMS(right), VIEW_PARAMS(addend), VIEW_PARAMS(output))
 {
     SHARED int lefts[PRODUCT_TILE][PRODUCT_THREADS + 1], rights[PRODUCT_THREADS][PRODUCT_TILE];
     int across = (int)((columns - 1) / PRODUCT_TILE + 1);
@@ -20,9 +17,10 @@ product(int64_t columns, int64_t rows, int64_t depth, int fraction_bits, MATRIX(
         for (int i = 0; i < PRODUCT_TILE; i += PRODUCT_THREADS) {
             int64_t column = start + thread_x(), row = start + thread_y();
             lefts[thread_y() + i][thread_x()] =
-                y + i < rows && column < depth ? load_entry(ROW(left, y + i), column, ITEM) : 0;
+                y + i < rows && column < depth ? load_entry(VIEW_ROW(left, y + i), column, ITEM)
+                                               : 0;
             rights[thread_y()][thread_x() + i] =
-                row < depth && x + i < columns ? load_entry(ROW(right, row), x + i, ITEM) : 0;
+                row < depth && x + i < columns ? load_entry(VIEW_ROW(right, row), x + i, ITEM) : 0;
         }
         sync_threads();
         for (int k = 0; k < PRODUCT_THREADS; k++) {
@@ -40,7 +38,8 @@ product(int64_t columns, int64_t rows, int64_t depth, int fraction_bits, MATRIX(
         int64_t row = y + i / PRODUCT_PATCH * PRODUCT_THREADS,
                 column = x + i % PRODUCT_PATCH * PRODUCT_THREADS;
         if (row < rows && column < columns)
-            store_entry(ROW(output, row), column, ITEM, sums[i / PRODUCT_PATCH][i % PRODUCT_PATCH],
-                        HAS_ADDEND ? load_entry(ROW(addend, row), column, ITEM) : 0, fraction_bits);
+            store_entry(
+                VIEW_ROW(output, row), column, ITEM, sums[i / PRODUCT_PATCH][i % PRODUCT_PATCH],
+                HAS_ADDEND ? load_entry(VIEW_ROW(addend, row), column, ITEM) : 0, fraction_bits);
     }
 }

@@ -88,6 +88,10 @@ typedef unsigned short uint16_t;
 typedef int int32_t;
 typedef unsigned uint32_t;
 
+/* The three parameters that VXL_ARG_VIEW fills, and a row of that view. */
+#define VIEW_PARAMS(name) GLOBAL uint8_t *name, int64_t name##_offset, int64_t name##_pitch
+#define VIEW_ROW(name, y) (name + name##_offset + (y) * name##_pitch)
+
 /* divide() and square_root(), correctly rounded on every device. */
 #include "targets/gpu/kernel/exact.h"
 
