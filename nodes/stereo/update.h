@@ -1,6 +1,6 @@
 /* The arithmetic on one block: pixels of one colour in the lanes, and disparities in turn.
  *
- * A cells_*.cpu.c file first defines the type `cells`, its plain words, and these:
+ * A cells_*.wide.cpu.c file first defines the type `cells`, its plain words, and these:
  *
  *   any_below                  whether a < b in any lane
  *   clip                       min(value, least + limit), less any constant

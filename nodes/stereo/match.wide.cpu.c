@@ -1,5 +1,6 @@
 /* The matching cost: the only part of the CPU pipeline that reads the images. */
 #include "nodes/stereo/pipeline.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/shuffles.h"
 
 #include "nodes/stereo/stereo.shared.h"
@@ -55,7 +56,7 @@ INLINE void split_channels(struct channels *to, const struct pixels *from, int c
 
 INLINE vf32 load_channel(const struct channels *from, int channel, int x)
 {
-    return f32_of_bits(load_i32((const uint8_t *)&from->values[channel][x], PIXEL_F32));
+    return load_f32(&from->values[channel][x]);
 }
 
 INLINE vf32 channel_distance(const struct channels *left, const struct channels *right, int channel,
