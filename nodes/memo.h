@@ -23,6 +23,20 @@ static inline void forget_memo(const struct vxl_row *row)
     *(struct next_row *)row->memo = (struct next_row){};
 }
 
+/* In a header of another kind: the span that a table, which serves every row, is for. */
+struct memo_span {
+    int x, count;
+};
+
+/* Whether the table must be made for this span. It then counts as made. */
+static inline bool changes_span(struct memo_span *kept, int x, int count)
+{
+    if (kept->x == x && kept->count == count)
+        return false;
+    *kept = (struct memo_span){x, count};
+    return true;
+}
+
 /* What follows the header. */
 static inline void *memo_contents(const struct vxl_row *row)
 {

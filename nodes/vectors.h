@@ -34,6 +34,17 @@ INLINE void store_f32(float *to, vf32 value)
     store_i32((uint8_t *)to, PIXEL_F32, bits_of_f32(value));
 }
 
+/* All ones in that many 16-bit lanes, and 0 in the others. */
+INLINE vi16 first_lanes_i16(size_t count)
+{
+    /* 32 lanes of ones, and then 32 of zeros. */
+    static const int64_t masks[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    int16_t mask[LANES_16];
+    memcpy(mask, (const uint8_t *)masks + sizeof(*mask) * (count < 32 ? 32 - count : 0),
+           sizeof(mask));
+    return load_i16((const uint8_t *)mask, PIXEL_S16);
+}
+
 /* The rest are for native lanes, whose types targets/words.h lists. */
 INLINE int native_lanes(int type)
 {

@@ -1,7 +1,8 @@
 /* The candidates for a corner list. corner_list.c describes both stages. Each turn of these loops
  * takes 64 pixels, because the branch on how many of them count cannot be predicted. */
+#include "nodes/regions/bit_rows.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/row.h"
-#include "targets/words.h"
 
 enum {
     RUN = 64
@@ -9,18 +10,15 @@ enum {
 
 INLINE uint64_t test_run(const uint8_t *pixels, int type)
 {
-    uint64_t bits = 0;
-    if (type == PIXEL_U8) {
-        for (int i = 0; i < RUN; i += LANES_8)
-            bits |= lane_bits_u8(greater_u8(load_u8(pixels + i), splat_u8(0))) << i;
-        return bits;
-    }
+    if (type == PIXEL_U8)
+        return bits_above(pixels, 0);
     vi32 any = splat_i32(0);
     UNROLL
     for (int i = 0; i < RUN; i += LANES_32)
         any |= load_i32(pixels + i * sizeof(float), type);
     if (!any_i32(any != 0))
         return 0;
+    uint64_t bits = 0;
     UNROLL
     for (int i = 0; i < RUN; i += LANES_32) {
         vf32 strength = f32_of_bits(load_i32(pixels + i * sizeof(float), type));
@@ -42,8 +40,7 @@ INLINE void find(const struct vxl_row *row, const uint8_t *line, int type, int f
             continue;
         int32_t strengths[RUN];
         for (int i = 0; i < RUN && type == PIXEL_U8; i += LANES_32)
-            store_i32((uint8_t *)(strengths + i), PIXEL_S32,
-                      bits_of_f32(to_f32(load_i32(pixels + i, type) - 1)));
+            store_ints(strengths + i, bits_of_f32(to_f32(load_i32(pixels + i, type) - 1)));
         vxl_emit(row->emitter, row->x + start, row->y, bits,
                  type == PIXEL_U8 ? strengths : (const int32_t *)pixels);
     }

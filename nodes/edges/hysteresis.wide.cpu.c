@@ -106,7 +106,7 @@ INLINE void drain(struct flood *flood)
 
 static uint32_t band_start(const struct job *job, unsigned band)
 {
-    return (uint32_t)((uint64_t)job->height * band / job->bands);
+    return (uint32_t)vxl_share_start(job->height, job->bands, band);
 }
 
 static void flood_band(const void *shared, unsigned band, unsigned)

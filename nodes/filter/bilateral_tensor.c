@@ -104,9 +104,10 @@ static void filter_band(const void *job, unsigned band, unsigned worker)
     const struct vxl_step *step = job;
     const struct vxl_stage *stage = step->stages;
     const struct grid out = grid_of(stage->out[0], VXL_HOST);
-    int radius = bilateral_radius(stage), bands = (int)count_bands(step);
-    int top = (int)((int64_t)out.height * band / bands);
-    int bottom = (int)((int64_t)out.height * (band + 1) / bands);
+    int radius = bilateral_radius(stage);
+    unsigned bands = count_bands(step);
+    int top = (int)vxl_share_start(out.height, bands, band);
+    int bottom = (int)vxl_share_start(out.height, bands, band + 1);
     ptrdiff_t size = pixel_size(stage->constants[BILATERAL_TYPE]);
     uint8_t *result = vxl_view_row(step->scratch, 0) + worker * thread_bytes(stage);
     uint8_t *middle = result + (ptrdiff_t)LINE_BYTES * (radius + 1);

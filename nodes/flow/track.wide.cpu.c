@@ -2,6 +2,7 @@
 #include "nodes/flow/track.h"
 
 #include "nodes/flow/track.shared.h"
+#include "nodes/vectors.h"
 
 enum {
     ROW_VECTORS = (MAX_WINDOW + LANES_16 - 1) / LANES_16,
@@ -89,14 +90,6 @@ INLINE struct scharr_row load_scharr_row(const uint8_t *pixels)
                       load_i16(pixels + 2, PIXEL_U8));
 }
 
-INLINE vi16 first_lanes(int count)
-{
-    static const int16_t indices[32] = {0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10,
-                                        11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21,
-                                        22, 23, 24, 25, 26, 27, 28, 29, 30, 31};
-    return ones_i16(load_i16((const uint8_t *)indices, PIXEL_S16) < splat_i16(count));
-}
-
 /* A lane holds two columns' products, which fit; all the lanes' together may not. */
 INLINE int64_t wide_total(vi32 sums)
 {
@@ -110,7 +103,7 @@ INLINE struct moments read_old_window(struct windows *windows, int left, int top
     vi32 old_x = splat_i32(0), old_y = old_x;
     for (int vector = 0, side = windows->side; vector < windows->vectors; vector++) {
         const uint8_t *pixels = block.pixels + vector * LANES_16;
-        vi16 inside = first_lanes(side - vector * LANES_16);
+        vi16 inside = first_lanes_i16(side - vector * LANES_16);
         vi32 xx = splat_i32(0), xy = xx, yy = xx;
         struct scharr_row above = load_scharr_row(pixels);
         struct scharr_row here = load_scharr_row(pixels + block.pitch);

@@ -2,6 +2,7 @@
 #ifndef VXL_PYRAMID_COLUMNS_H
 #define VXL_PYRAMID_COLUMNS_H
 
+#include "nodes/algorithm.h"
 #include "nodes/pyramid/taps.shared.h"
 #include "targets/cpu/channels.h"
 #include "targets/cpu/row.h"
@@ -22,13 +23,12 @@ INLINE uint8_t *memo_line(const struct vxl_row *row, int line)
     return (uint8_t *)row->memo + VXL_MEMO_HEADER + line * (bytes - bytes % VXL_MEMO_HEADER);
 }
 
+/* At least one pixel of the border's constant. */
 static inline const uint8_t *constant_row(uint8_t *row, const struct image *image, int count)
 {
-    int type = image->type, words = pixel_words(type);
-    for (ptrdiff_t x = 0; x < count; x++)
-        for (ptrdiff_t word = 0; word < words; word++)
-            store_pixel(row + x * pixel_size(type) + word * sample_size(type), word_type(type),
-                        image->fill[word]);
+    size_t size = pixel_size(image->type);
+    store_words(row, image->type, image->fill);
+    vxl_repeat_bytes(row, size, count * size);
     return row;
 }
 

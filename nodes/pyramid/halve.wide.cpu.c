@@ -1,5 +1,6 @@
 /* Halving one channel of integers under five taps, whose sums are exact in any order. An output row
  * smooths only its last two input rows, along themselves. The others' share is carried over. */
+#include "nodes/memo.h"
 #include "nodes/pyramid/columns.h"
 #include "targets/cpu/picks.h"
 
@@ -9,11 +10,6 @@
 enum {
     CARRIED,
     CONSTANT
-};
-
-/* The memo's header. */
-struct progress {
-    int x, count, y; /* the span and the row that the carried sums are for */
 };
 
 /* For one vector of the output, in lanes of twice the samples' width. */
@@ -139,11 +135,8 @@ bool PER_ISA(halve_integers)(const struct vxl_row *row, int radius)
     if (radius != 2 || (type != PIXEL_U8 && type != PIXEL_U16 && type != PIXEL_S16) ||
         row->count < sum_lanes(type))
         return false;
-    struct progress *progress = row->memo;
-    bool follows = progress->x == row->x && progress->count == row->count && progress->y == row->y;
-    *progress = (struct progress){row->x, row->count, row->y + 1};
     /* Making the two rows before it leaves the right sums, whatever those were at first. */
-    for (int y = follows ? row->y : row->y - 2; y <= row->y; y++) {
+    for (int y = advance_memo(row) ? row->y : row->y - 2; y <= row->y; y++) {
         if (type == PIXEL_U8)
             halve_row(row, y, PIXEL_U8);
         else if (type == PIXEL_U16)

@@ -2,6 +2,7 @@
  * only the columns that are kept. Any other scale smooths the row in whole vectors, and then copies
  * the runs of pixels that it keeps. */
 #include "nodes/pyramid/columns.h"
+#include "nodes/pyramid/kept.h"
 #include "targets/cpu/picks.h"
 
 /* The memo's lines. */
@@ -15,19 +16,7 @@ enum {
 };
 
 enum {
-    RUN_BYTES = 16,
-    CACHE_LINE = 64,
-};
-
-/* In bytes. Copying RUN_BYTES of each in order gives the span. */
-struct run {
-    int32_t to, from;
-};
-
-/* The memo's header: the span that its runs are for. */
-struct listed {
-    int x, count;
-    int runs, whole_runs; /* the whole ones end within the span */
+    CACHE_LINE = 64
 };
 
 /* The second pass, along the column sums. */
@@ -138,45 +127,6 @@ INLINE void split_of_type(uint8_t *even, uint8_t *odd, const uint8_t *sums, int 
         split_pairs(even, odd, sums, pairs, type, 4);
 }
 
-static int centre(const struct vxl_row *row, int i, int step)
-{
-    const struct vxl_stage *stage = row->stage;
-    return centre_of(i, stage->constants[SHRINK_HALVES], stage->args[step].i,
-                     stage->args[step + 1].i);
-}
-
-static void list_runs(const struct vxl_row *row, struct listed *listed, struct run *runs)
-{
-    int size = pixel_size(row->sources->type), origin = centre(row, row->x, SHRINK_STEP_X);
-    *listed = (struct listed){row->x, row->count};
-    struct run current = {-RUN_BYTES, 0};
-    for (int i = 0; i < row->count; i++) {
-        const struct run pixel = {i * size,
-                                  (centre(row, row->x + i, SHRINK_STEP_X) - origin) * size};
-        if (pixel.from - current.from == pixel.to - current.to &&
-            pixel.to + size <= current.to + RUN_BYTES)
-            continue;
-        current = runs[listed->runs++] = pixel;
-        listed->whole_runs += pixel.to + RUN_BYTES <= row->count * size;
-    }
-}
-
-static void copy_runs(const struct vxl_row *row, const uint8_t *restrict smoothed)
-{
-    struct listed *listed = row->memo;
-    struct run *runs = (struct run *)memo_line(row, RUNS);
-    if (listed->x != row->x || listed->count != row->count)
-        list_runs(row, listed, runs);
-    uint8_t *restrict out = row->out[0];
-    int whole = listed->whole_runs, bytes = row->count * pixel_size(row->sources->type);
-    UNROLL
-    for (int i = 0; i < whole; i++)
-        memcpy(out + runs[i].to, smoothed + runs[i].from, RUN_BYTES);
-    for (int i = whole; i < listed->runs; i++)
-        for (int byte = 0; byte < bytes - runs[i].to; byte++)
-            out[runs[i].to + byte] = smoothed[runs[i].from + byte];
-}
-
 static const uint8_t *input_row(const struct vxl_row *row, int y)
 {
     const struct image *input = row->sources;
@@ -281,7 +231,7 @@ static void thin_sums(const struct vxl_row *row, const uint8_t *sums, int column
         columns * channels,
         UINT8_MAX};
     smooth_span(&span, type, radius);
-    copy_runs(row, span.out);
+    copy_runs(row, (struct run *)memo_line(row, RUNS), span.out);
 }
 
 vxl_row_f PER_ISA(shrink);

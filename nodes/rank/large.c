@@ -53,10 +53,11 @@ static void run_band(const void *job, unsigned band, unsigned worker)
     sweep.input.pixels = vxl_view_row(input, 0);
     sweep.input.pitch = input.pitch;
     sweep.output = vxl_image_view(vxl_output(stage, 0), VXL_HOST);
-    uint64_t height = stage->height, bands = count_bands(step);
+    unsigned bands = count_bands(step);
     sweep_band[row_bytes(stage) < VECTOR_BYTES ? 0 : step->isa](
         &sweep, vxl_view_row(step->scratch, 0) + sweep.line_bytes * VXL_SWEEP_LINES * worker,
-        (int)(height * band / bands), (int)(height * (band + 1) / bands));
+        (int)vxl_share_start(stage->height, bands, band),
+        (int)vxl_share_start(stage->height, bands, band + 1));
 }
 
 static void cpu_run(const struct vxl_step *step)

@@ -6,6 +6,7 @@
 #include "nodes/algorithm.h"
 #include "nodes/rank/order.shared.h"
 #include "nodes/vectors.h"
+#include "targets/cpu/row.h"
 
 enum {
     TAPS = 4,
@@ -101,10 +102,10 @@ INLINE struct band start_band(const struct vxl_sweep *sweep, uint8_t *scratch, i
         scratch + 5 * size,
     };
     bool has_constant = input->edge == EDGE_CONSTANT;
-    for (ptrdiff_t i = 0; has_constant && i < pixel_words(input->type); i++)
-        store_pixel(band.outside + i * sample_size(type), word_type(input->type), input->fill[i]);
-    if (has_constant)
+    if (has_constant) {
+        store_words(band.outside, input->type, input->fill);
         vxl_repeat_bytes(band.outside, pixel, size);
+    }
     for (ptrdiff_t i = 0; i < size; i += vector_bytes(type)) {
         store_native(band.lowest + i, type, lowest_key(type));
         store_native(band.line + i, type,

@@ -1,5 +1,6 @@
 /* The work on one band's runs. */
 #include "nodes/regions/components.h"
+#include "nodes/vectors.h"
 
 /* A parent is below its child. Halves the path. */
 INLINE uint32_t find_root(uint32_t *parents, uint32_t node)
@@ -202,7 +203,7 @@ void PER_ISA(join_parts)(const void *shared, unsigned band, unsigned)
 INLINE void fill(int32_t *row, uint32_t width, uint32_t start, uint32_t end, int32_t label)
 {
     for (; start < end && start + LANES_32 <= width; start += LANES_32)
-        store_i32((uint8_t *)(row + start), PIXEL_S32, splat_i32(label));
+        store_ints(row + start, splat_i32(label));
     for (; start < end; start++)
         row[start] = label;
 }

@@ -38,7 +38,7 @@ struct picks {
 
 INLINE vi32 load_starts(const struct taps *taps, ptrdiff_t entry)
 {
-    return load_i32((const uint8_t *)(taps->starts + entry), PIXEL_S32);
+    return load_ints(taps->starts + entry);
 }
 
 #endif

@@ -29,7 +29,7 @@ INLINE vf32 load_bordered(const struct rows *rows, int type, int tap, ptrdiff_t 
     int y = edge_index(rows->first + tap, image->height, image->edge);
     int channels = pixel_channels(image->type);
     if (y < 0)
-        return load_floats((const uint8_t *)(rows->fill + sample % channels), PIXEL_F32);
+        return load_f32(rows->fill + sample % channels);
     const uint8_t *samples = image->pixels + y * image->pitch + sample * sample_size(type);
     ptrdiff_t left = (ptrdiff_t)image->width * channels - sample;
     if (left >= LANES_32)
@@ -89,8 +89,7 @@ INLINE void weigh_span(const struct rows *given, int type, bool inside, int taps
         }
         UNROLL
         for (ptrdiff_t i = 0; i < vectors; i++)
-            store_i32((uint8_t *)(out + at + i * LANES_32), PIXEL_F32,
-                      bits_of_f32(is_long ? finish_sum(sums[i]) : sums[i].total));
+            store_f32(out + at + i * LANES_32, is_long ? finish_sum(sums[i]) : sums[i].total);
     }
 }
 

@@ -1,5 +1,6 @@
 /* A nearest resize only moves bytes. Each vector of them is shuffled out of a few windows of the
  * input's row, by a table that serves every row. */
+#include "nodes/memo.h"
 #include "nodes/resize/passes.h"
 #include "targets/cpu/gather.h"
 
@@ -8,8 +9,8 @@ enum {
 };
 
 struct memo {
-    int x, count; /* the span that the table is for */
-    int reach;    /* whole windows, in bytes; 0 to copy each pixel instead */
+    struct memo_span span;
+    int reach; /* whole windows, in bytes; 0 to copy each pixel instead */
     /* For each vector its indices, and then for each the byte where its windows start. */
     alignas(VXL_MEMO_HEADER) uint8_t table[];
 };
@@ -116,9 +117,7 @@ void PER_ISA(resize_nearest)(const struct vxl_row *restrict row, const uint8_t *
                               (rows[1] - rows[0]) * image->pitch};
     struct memo *memo = row->memo;
     int32_t *bases = (int32_t *)(memo->table + vxl_round_up(bytes, VXL_MAX_LANES));
-    if (memo->x != row->x || memo->count != row->count) {
-        memo->x = row->x;
-        memo->count = row->count;
+    if (changes_span(&memo->span, row->x, row->count)) {
         /* A wide pixel is quicker to move whole. */
         bool shuffles = 4 * size < WINDOW_BYTES && size <= 8 && bytes >= LANES_8;
         memo->reach = shuffles ? tabulate(&span, image->width * size, memo->table, bases) : 0;

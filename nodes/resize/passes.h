@@ -3,6 +3,7 @@
 #define VXL_RESIZE_PASSES_H
 
 #include "nodes/resize/resize.shared.h"
+#include "nodes/vectors.h"
 #include "targets/cpu/row.h"
 
 enum {

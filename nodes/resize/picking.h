@@ -1,7 +1,9 @@
 /* How each instruction set finds a vector's taps. Each has the same three functions:
- *   tabulate       fills the indices and bases of a whole span, and returns the way to find its
- * taps aim_windows    sets a vector's picks, where that way is a number of windows pick_tap gives
- * one tap's sums, in any way but BY_SAMPLE */
+ *
+ *   tabulate      fills a whole span's indices and bases, and returns the way to find its taps
+ *   aim_windows   sets a vector's picks, where that way is a number of windows
+ *   pick_tap      gives one tap's sums, in any way but BY_SAMPLE
+ */
 #ifndef VXL_RESIZE_PICKING_H
 #define VXL_RESIZE_PICKING_H
 

@@ -1,4 +1,5 @@
 /* The second pass of a resize in floats, and its row function. */
+#include "nodes/memo.h"
 #include "nodes/resize/picking.h"
 
 enum {
@@ -7,7 +8,7 @@ enum {
 
 /* After the stage's buffer of sums come the indices, and then the bases. */
 struct memo {
-    int x, count; /* the span that the rest is for */
+    struct memo_span span;
     int way;
     alignas(VXL_MEMO_HEADER) float sums[];
 };
@@ -27,11 +28,11 @@ INLINE vf32 add_picked(const struct chunk *chunk, const struct picks *picks, str
     vf32 samples = form.way == BY_SAMPLE
                        ? f32_of_bits(gather_words(sums, &picks->index))
                        : pick_tap(picks, form.way, chunk->channels, tap, form.taps);
-    const uint8_t *from = (const uint8_t *)(picks->weights + tap * chunk->taps.pitch);
-    vf32 weights = f32_of_bits(load_i32(from, PIXEL_F32));
+    const float *from = picks->weights + tap * chunk->taps.pitch;
+    vf32 weights = load_f32(from);
 #ifdef VXL_VECTORS
     if (form.way == BY_TRIPLE)
-        weights = (vf32)load_blocks(from, 3 * sizeof(float));
+        weights = (vf32)load_blocks((const uint8_t *)from, 3 * sizeof(float));
 #endif
     return form.has_zeros ? add_tap(sum, samples, weights, form.type)
                           : fma_f32(samples, weights, sum);
@@ -115,8 +116,7 @@ INLINE void weigh_group(const struct chunk *chunk, struct form form, ptrdiff_t v
                         uint8_t *out)
 {
     const float *sums = chunk->sums - chunk->origin, *weights = chunk->taps.weights + at;
-    /* Hides that they do not change, or GCC keeps a copy for each tap, and runs out of registers.
-     */
+    /* Hides that they do not change, or GCC runs out of registers with a copy for each tap. */
     __asm__ volatile("" : "+r"(sums), "+r"(weights));
     struct picks picks[GROUP];
     UNROLL
@@ -257,9 +257,7 @@ void PER_ISA(resize_weighted)(const struct vxl_row *restrict row, const uint8_t 
     int bottom = VXL_MIN(rows.starts[row->y + 1] + rows.count, image->height) - 1;
     const uint8_t *coming = image->pixels + bottom * image->pitch;
     chunk.coming_step = (int64_t)LANES_32 * sample_size(image->type) * image->width / stage->width;
-    if (memo->x != row->x || memo->count != row->count) {
-        memo->x = row->x;
-        memo->count = row->count;
+    if (changes_span(&memo->span, row->x, row->count)) {
         memo->way = tabulate(&chunk, first, count);
     }
     int type = row->stage->constants[RESIZE_TYPE], most = row->stage->args[RESIZE_CHUNK].i;

@@ -13,7 +13,8 @@ struct vxl_integral {
     struct vxl_area area;
     struct vxl_view output; /* at the area's first pixel */
     uint32_t *columns;      /* a row of `pitch` for each band */
-    int64_t pitch, bands;
+    int64_t pitch;
+    unsigned bands;
 };
 
 /* A task of the first sums its share of the columns for all the bands, and of the second makes a

@@ -1,4 +1,6 @@
 #include "nodes/statistics/integral.h"
+
+#include "nodes/algorithm.h"
 #include "nodes/vectors.h"
 #include "targets/cpu/channels.h"
 
@@ -38,8 +40,7 @@ enum {
     OUTPUT_AHEAD = 256 /* pixels */
 };
 
-/* Makes a row from the one above it. Each half of a vector adds
- * up its own pixels in 16 bits. */
+/* Makes a row from the one above it. Each half of a vector adds up its own pixels in 16 bits. */
 static void follow_row(uint32_t *output, const uint32_t *above, const uint8_t *row, ptrdiff_t width)
 {
     vu32 before = {};
@@ -81,22 +82,22 @@ INLINE vi32 last_pixels(const uint8_t *row, int x, int width)
     return gather_i32(row, PIXEL_U8, min_i32(x + iota_i32(), splat_i32(width - 1)));
 }
 
-static int band_start(const struct vxl_integral *job, int64_t band)
+static int band_start(const struct vxl_integral *job, unsigned band)
 {
-    return (int)(job->area.height * band / job->bands);
+    return (int)vxl_share_start(job->area.height, job->bands, band);
 }
 
 void PER_ISA(sum_above_bands)(const void *argument, unsigned task, unsigned)
 {
     const struct vxl_integral *job = argument;
     int64_t strips = (job->area.width + INTEGRAL_STRIP - 1) / INTEGRAL_STRIP;
-    int first = (int)(strips * task / job->bands) * INTEGRAL_STRIP;
-    int padded_end = (int)(strips * (task + 1) / job->bands) * INTEGRAL_STRIP;
+    int first = (int)vxl_share_start(strips, job->bands, task) * INTEGRAL_STRIP;
+    int padded_end = (int)vxl_share_start(strips, job->bands, task + 1) * INTEGRAL_STRIP;
     int end = VXL_MIN(padded_end, job->area.width);
     size_t bytes = (size_t)(padded_end - first) * sizeof(uint32_t);
     uint32_t *columns = job->columns;
     memset(columns + first, 0, bytes);
-    for (int band = 1; band < job->bands; band++) {
+    for (unsigned band = 1; band < job->bands; band++) {
         memcpy(columns + job->pitch + first, columns + first, bytes);
         columns += job->pitch;
         for (int y = band_start(job, band - 1), end_y = band_start(job, band); y < end_y; y++) {

@@ -3,8 +3,8 @@
  * then stays in 32-bit registers for as long as the factors' largest entries allow, and moves to
  * exact 64-bit sums in between. */
 #include "nodes/tensor/product.h"
+#include "nodes/vectors.h"
 #include "runtime/pool.h"
-#include "targets/words.h"
 
 enum {
     BLOCK_ROWS = 6,
@@ -135,8 +135,7 @@ INLINE void add_pairs(sums_t sums, const int16_t *left, int64_t length, const in
     }
     int32_t spilled[BLOCK_ROWS][PANEL];
     _Pragma("GCC unroll 24") for (int i = 0; i < BLOCK_ROWS * vectors; i++)
-        store_i32((uint8_t *)&spilled[i / vectors][i % vectors * LANES_32], PIXEL_S32,
-                  block[i / vectors][i % vectors]);
+        store_ints(&spilled[i / vectors][i % vectors * LANES_32], block[i / vectors][i % vectors]);
     for (int row = 0; row < BLOCK_ROWS; row++)
         for (int i = 0; i < vectors * LANES_32; i++)
             sums[row][i] += (int64_t)spilled[row][i] * (part == HIGH_BYTE ? 256 : 1);

@@ -1,5 +1,7 @@
 #include "nodes/warp/aligned.h"
 
+#include "nodes/vectors.h"
+
 bool PER_ISA(tabulate_columns)(const struct region *region, int bilinear, vf32 x,
                                struct columns *columns)
 {
@@ -27,8 +29,8 @@ bool PER_ISA(tabulate_columns)(const struct region *region, int bilinear, vf32 x
         return false;
     vi32 picks =
         (left - start.all) | (right - start.all) << 16 | (int32_t)(PICK_ZERO * 0x01000100u);
-    memcpy(columns->picks, &picks, sizeof(picks));
-    memcpy(columns->weights, &weights, sizeof(weights));
+    store_ints(columns->picks, picks);
+    store_ints(columns->weights, weights);
     return true;
 }
 
@@ -49,8 +51,8 @@ INLINE void blend_rows(const struct taps *given, int count, int fill, const stru
         vi32 pixels[4];
         UNROLL
         for (int i = 0; i < 4; i++) {
-            vi32 picks = load_i32((const uint8_t *)table[i].picks, PIXEL_S32);
-            vi32 weights = load_i32((const uint8_t *)table[i].weights, PIXEL_S32);
+            vi32 picks = load_ints(table[i].picks);
+            vi32 weights = load_ints(table[i].weights);
             vi32 bias = fill ? dot_pairs(splat_i32(fill * 0x10001), weights) : splat_i32(0);
             vi32 sum = splat_i32(fill * SUBPIXELS * SUBPIXELS + SUBPIXELS * SUBPIXELS / 2);
             UNROLL

@@ -1,5 +1,6 @@
 /* The parts of a U8 warp that need no border rule. Columns are whole numbers below 2^24, so
  * stepping them as floats is exact. */
+#include "nodes/vectors.h"
 #include "nodes/warp/line.h"
 
 enum {
@@ -121,7 +122,7 @@ INLINE bool find_blocks(const struct line *line, int first, int count, int rows,
                                  &blocks->shifts_x[i], &failed);
         vi32 top = place_blocks(a.y, b.y, rows, region->top + region->image.height,
                                 &blocks->shifts_y[i], &failed);
-        store_i32((uint8_t *)&blocks->starts[i], PIXEL_S32, top * (int)region->image.pitch + left);
+        store_ints(&blocks->starts[i], top * (int)region->image.pitch + left);
     }
     return !any_i32(failed);
 }

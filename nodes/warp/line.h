@@ -72,8 +72,7 @@ INLINE vf32 lanes_from(int x)
 
 INLINE int first_step(vf32 distance)
 {
-    distance = min_f32(max_f32(distance, splat_f32(-MAX_STEP)), splat_f32(MAX_STEP));
-    const union lanes steps = {trunc_i32(distance)};
+    const union lanes steps = {trunc_i32(clamp_f32(distance, -MAX_STEP, MAX_STEP))};
     return steps.lane[0];
 }
 

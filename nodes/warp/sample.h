@@ -1,7 +1,7 @@
 /* Sampling on the CPU, for any stage that can list its coordinates. Pixels are gathered as words,
  * at 32-bit offsets. */
-#ifndef VXL_WARP_SAMPLE_CPU_H
-#define VXL_WARP_SAMPLE_CPU_H
+#ifndef VXL_WARP_SAMPLE_H
+#define VXL_WARP_SAMPLE_H
 
 #include <stdlib.h>
 
@@ -101,7 +101,7 @@ INLINE bool all_i32(vi32 mask)
 INLINE vi32 fold_index(vi32 index, int size, int edge)
 {
     if (edge != EDGE_MIRROR)
-        return min_i32(max_i32(index, splat_i32(0)), splat_i32(size - 1));
+        return clamp_i32(index, 0, size - 1);
     int period = size > 1 ? 2 * (size - 1) : 1;
     /* A float quotient is rough for a large index, which then takes a second turn. */
     for (;;) {

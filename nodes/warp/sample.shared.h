@@ -1,6 +1,6 @@
 /* The arithmetic of sampling an image at any coordinates, in lanes. */
-#ifndef VXL_WARP_SAMPLE_H
-#define VXL_WARP_SAMPLE_H
+#ifndef VXL_WARP_SAMPLE_SHARED_H
+#define VXL_WARP_SAMPLE_SHARED_H
 
 #include "targets/words.h"
 
@@ -42,7 +42,7 @@ INLINE GLOBAL const uint8_t *input_origin(const struct region *region)
 /* NaN becomes the lower limit. */
 INLINE vf32 clamp_coordinate(vf32 coordinate)
 {
-    return min_f32(max_f32(coordinate, splat_f32(-0x1p30f)), splat_f32(0x1p30f));
+    return clamp_f32(coordinate, -0x1p30f, 0x1p30f);
 }
 
 /* Ties go up. Adding a half first would round 0.49999997 up too. */

@@ -1,10 +1,10 @@
 /* A U8 warp that only scales and shifts goes by a table of its columns. */
+#include "nodes/memo.h"
 #include "nodes/warp/aligned.h"
 #include "nodes/warp/line.h"
-#include "targets/cpu/row.h"
 
 struct memo {
-    int x, count; /* the span that the table is for */
+    struct memo_span span;
     bool usable;
     alignas(VXL_MEMO_HEADER) struct columns table[];
 };
@@ -16,10 +16,8 @@ static bool has_table(const struct line *line, int x, int count, struct memo *me
 {
     if (line->perspective || line->matrix[1] != 0 || line->matrix[3] != 0)
         return false;
-    if (memo->x == x && memo->count == count)
+    if (!changes_span(&memo->span, x, count))
         return memo->usable;
-    memo->x = x;
-    memo->count = count;
     memo->usable = true;
     struct columns *columns = memo->table;
     for (int s = 0; s * SEGMENT < count; s++) {
@@ -39,7 +37,7 @@ bool PER_ISA(warp_by_table)(const struct line *line, int x, int count, void *kep
         return false;
     const struct region *region = &line->region;
     float y = fmaf(line->matrix[4], line->y, line->matrix[5]);
-    int whole = memo->count / SEGMENT;
+    int whole = count / SEGMENT;
     PER_ISA(sample_columns)(region, line->bilinear, memo->table, whole, y, out);
     const struct columns *last = &memo->table[whole * SEGMENT_VECTORS];
     if (count % SEGMENT)

@@ -36,12 +36,6 @@ void vxl_fetch_lanes(int32_t *values, int lanes, const struct image *image, int 
         values[lane] = fetch_channel(image, type, channel, scaled_index(x + lane, dx, scale), y);
 }
 
-static inline void store_words(uint8_t *pixel, int type, const int32_t *words)
-{
-    for (ptrdiff_t word = 0; word < pixel_words(type); word++)
-        store_pixel(pixel + word * sample_size(type), word_type(type), words[word]);
-}
-
 static inline uint8_t *pixel_at(const struct piece *piece, const struct lines *lines, int x, int y)
 {
     ptrdiff_t size = lines->size;

@@ -80,6 +80,13 @@ struct vxl_row {
     int *rows_made;
 };
 
+/* A whole pixel from its words, such as those of a border's constant. */
+static inline void store_words(uint8_t *pixel, int type, const int32_t *words)
+{
+    for (ptrdiff_t word = 0; word < pixel_words(type); word++)
+        store_pixel(pixel + word * sample_size(type), word_type(type), words[word]);
+}
+
 /* With the usual sizes known, no call is left. */
 static inline void copy_pixel(uint8_t *to, const uint8_t *from, size_t size)
 {
