@@ -167,7 +167,8 @@ struct _vx_scalar {
     struct _vx_reference base;
     vx_enum data_type;
     size_t size;
-    alignas(8) unsigned char value[]; /* size bytes, and at least 8 */
+    unsigned char *value; /* size bytes, and at least 8 */
+    alignas(8) unsigned char small_value[8];
 };
 
 /* For the numeric types, enums and booleans. */

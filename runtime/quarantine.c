@@ -1,13 +1,8 @@
-/* Delays the reuse of released objects' addresses. */
-#include <malloc.h>
+/* Delays the reuse of released objects' addresses. Objects keep their data apart, so that their
+ * blocks are small. */
 #include <stdlib.h>
 
 #include "runtime/registry.h"
-
-enum {
-    /* Only a scalar of a user struct can be larger. */
-    LARGEST_BLOCK = 16384
-};
 
 /* AddressSanitizer has a quarantine of its own, in which it also sees each access. */
 #if __has_feature(address_sanitizer)
@@ -21,7 +16,7 @@ static atomic_uint arrivals;
 
 void vxl_quarantine(void *block)
 {
-    if (IS_NEEDED && malloc_usable_size(block) <= LARGEST_BLOCK)
+    if (IS_NEEDED)
         block = atomic_exchange(&ring[arrivals++ % VXL_QUARANTINED], block);
     free(block);
 }

@@ -1,4 +1,5 @@
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "runtime/access.h"
@@ -132,19 +133,31 @@ static vx_status check_size(const char *function, vx_scalar scalar, size_t size)
                     vxl_type_phrase(scalar->data_type), size);
 }
 
+static void destroy_scalar(vx_reference self)
+{
+    vx_scalar scalar = (vx_scalar)self;
+    if (scalar->value != scalar->small_value)
+        free(scalar->value);
+}
+
 vx_scalar vxl_scalar_create(const char *function, vx_context context, uint64_t scope, vx_enum type)
 {
     vx_status status = vxl_check_item_type(function, context, type);
     if (status != VX_SUCCESS)
         return vxl_error_object(status);
     size_t size = vxl_item_size(context, type);
-    vx_scalar scalar = vxl_create(function, context, VX_TYPE_SCALAR,
-                                  sizeof *scalar + VXL_MAX(size, sizeof(union number)), nullptr);
+    vx_scalar scalar =
+        vxl_create(function, context, VX_TYPE_SCALAR, sizeof *scalar, destroy_scalar);
     if (!scalar)
         return vxl_error_object(VX_ERROR_NO_MEMORY);
     scalar->base.scope = scope;
     scalar->data_type = type;
     scalar->size = size;
+    scalar->value = size <= sizeof scalar->small_value ? scalar->small_value : calloc(1, size);
+    if (!scalar->value)
+        return vxl_abandon(scalar, vxl_fail(context, VX_ERROR_NO_MEMORY,
+                                            "%s: out of memory: the scalar needs %zu bytes",
+                                            function, size));
     return scalar;
 }
 

@@ -255,12 +255,28 @@ START_TEST(a_stale_handle_is_not_taken_for_a_newer_object)
 }
 END_TEST
 
+START_TEST(neither_is_that_of_a_large_scalar)
+{
+    vx_context context = vxCreateContext();
+    vx_enum type = vxRegisterUserStruct(context, 1 << 16);
+    vx_scalar stale = vxCreateScalar(context, type, nullptr);
+    ASSERT_OK(vxReleaseScalar(&(vx_scalar){stale}));
+    for (int i = 0; i < 1000; i++) {
+        vx_scalar newer = vxCreateScalar(context, type, nullptr);
+        ck_assert_int_eq(vxReleaseScalar(&(vx_scalar){stale}), VX_ERROR_INVALID_REFERENCE);
+        ASSERT_OK(vxReleaseScalar(&newer));
+    }
+    ASSERT_OK(vxReleaseContext(&context));
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     Suite *suite = suite_create("misuse");
     TCase *tests = add_case(suite, "entry_points");
     tcase_add_loop_test(tests, each_fault_is_refused_and_changes_nothing, 0, ENTRY_COUNT);
     tcase_add_test(tests, a_stale_handle_is_not_taken_for_a_newer_object);
+    tcase_add_test(tests, neither_is_that_of_a_large_scalar);
     add_value_tests(add_case(suite, "values"));
     return suite;
 }
