@@ -372,7 +372,7 @@ static bool keeps_to_the_cpu(void)
 /* A sanitizer has locks that a fork does not wait for. */
 static void a_child_leaves_the_driver_alone(void)
 {
-    if (strcmp(campaign.target, "cpu") == 0 || *VXL_SANITIZE)
+    if (strcmp(campaign.target, "cpu") == 0 || strlen(VXL_SANITIZE) > 0)
         return;
     require_object(vxlGrayNode(graph, image_of(8, 8, U8), image_of(8, 8, U8)));
     ASSERT_OK(vxProcessGraph(graph));
