@@ -10,28 +10,28 @@ constexpr cl_int PLATFORM_NOT_FOUND = -1001;
 #define FIELD(name) offsetof(struct vxl_cl_traits, name), sizeof((struct vxl_cl_traits){}.name)
 
 static const struct query {
-    cl_uint what;
     size_t offset, size;
+    cl_uint what;
     bool of_platform;
 } queries[] = {
-    {CL_DEVICE_NAME, FIELD(name)},
-    {CL_DEVICE_PLATFORM, FIELD(platform)},
-    {CL_DEVICE_TYPE, FIELD(type)},
-    {CL_DEVICE_AVAILABLE, FIELD(available)},
-    {CL_DEVICE_COMPILER_AVAILABLE, FIELD(has_compiler)},
-    {CL_DEVICE_ENDIAN_LITTLE, FIELD(little_endian)},
-    {CL_DEVICE_SINGLE_FP_CONFIG, FIELD(floats)},
-    {CL_DEVICE_MAX_COMPUTE_UNITS, FIELD(processors)},
-    {CL_DEVICE_MAX_WORK_GROUP_SIZE, FIELD(max_threads)},
-    {CL_DEVICE_GLOBAL_MEM_SIZE, FIELD(memory_bytes)},
-    {CL_DEVICE_MAX_MEM_ALLOC_SIZE, FIELD(max_allocation)},
-    {CL_DEVICE_LOCAL_MEM_SIZE, FIELD(shared_bytes)},
-    {CL_DEVICE_PROFILE, FIELD(profile)},
-    {CL_DEVICE_VERSION, FIELD(version)},
-    {CL_DEVICE_OPENCL_C_VERSION, FIELD(language)},
-    {CL_DRIVER_VERSION, FIELD(driver)},
-    {CL_PLATFORM_NAME, FIELD(platform_name), true},
-    {CL_PLATFORM_VERSION, FIELD(platform_version), true},
+    {FIELD(name), CL_DEVICE_NAME},
+    {FIELD(platform), CL_DEVICE_PLATFORM},
+    {FIELD(type), CL_DEVICE_TYPE},
+    {FIELD(available), CL_DEVICE_AVAILABLE},
+    {FIELD(has_compiler), CL_DEVICE_COMPILER_AVAILABLE},
+    {FIELD(little_endian), CL_DEVICE_ENDIAN_LITTLE},
+    {FIELD(floats), CL_DEVICE_SINGLE_FP_CONFIG},
+    {FIELD(processors), CL_DEVICE_MAX_COMPUTE_UNITS},
+    {FIELD(max_threads), CL_DEVICE_MAX_WORK_GROUP_SIZE},
+    {FIELD(memory_bytes), CL_DEVICE_GLOBAL_MEM_SIZE},
+    {FIELD(max_allocation), CL_DEVICE_MAX_MEM_ALLOC_SIZE},
+    {FIELD(shared_bytes), CL_DEVICE_LOCAL_MEM_SIZE},
+    {FIELD(profile), CL_DEVICE_PROFILE},
+    {FIELD(version), CL_DEVICE_VERSION},
+    {FIELD(language), CL_DEVICE_OPENCL_C_VERSION},
+    {FIELD(driver), CL_DRIVER_VERSION},
+    {FIELD(platform_name), CL_PLATFORM_NAME, true},
+    {FIELD(platform_version), CL_PLATFORM_VERSION, true},
 };
 
 cl_int vxl_cl_read_traits(cl_device_id id, struct vxl_cl_traits *traits)
