@@ -2,9 +2,8 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
+#include "conformance/child.h"
 #include "conformance/graph/graph.h"
 #include "conformance/process.h"
 
@@ -376,12 +375,7 @@ static void a_child_leaves_the_driver_alone(void)
         return;
     require_object(vxlGrayNode(graph, image_of(8, 8, U8), image_of(8, 8, U8)));
     ASSERT_OK(vxProcessGraph(graph));
-    pid_t child = fork();
-    if (child == 0)
-        _exit(keeps_to_the_cpu() ? 0 : 1);
-    int status = -1;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_int_eq(status, 0);
+    assert_in_child(keeps_to_the_cpu);
     ASSERT_OK(vxProcessGraph(graph));
 }
 

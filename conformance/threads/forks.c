@@ -2,19 +2,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "conformance/child.h"
 #include "conformance/threads/suite.h"
 
 static atomic_bool is_at_work, is_over;
-
-static void assert_in_child(bool (*succeeds)(void))
-{
-    pid_t child = fork();
-    if (child == 0)
-        _exit(succeeds() ? 0 : 1);
-    int status = -1;
-    ck_assert_int_eq(waitpid(child, &status, 0), child);
-    ck_assert_int_eq(status, 0);
-}
 
 static bool run_and_release(void)
 {
